@@ -1,0 +1,25 @@
+# What a user needs to build and run cdscore. The tests add tests/environment.yml.
+name: cdscore
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - gxx>=15  # #embed
+  - cmake>=3.28
+  - libtorch=2.10.*=cpu*
+  - openslide=4.0.*
+  - libopencv=4.13.*=headless*
+  - libjpeg-turbo
+  - libpng
+  - libtiff
+  - tbb-devel
+  - zlib
+  - cli11
+  - nlohmann_json
+  - yaml-cpp
+  - pugixml
+  - geos
+  - openssl
+  - libparquet
+  - nanoflann

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+
+#include "cdscore/core/cell.h"
+#include "cdscore/core/error.h"
+#include "cdscore/core/slide_frame.h"
+
+namespace cdscore {
+
+// Receives what a file marks, in level-0 pixels and under the file's own class names. Each format
+// has one reader, and the sink decides what is a cell and what is a region.
+class MarkSink {
+ public:
+  virtual ~MarkSink() = default;
+
+  // The cell's `type` is not set. `line` is 0 where the format has no rows.
+  virtual void AddCell(std::string_view name, const Cell& cell, int line) = 0;
+  // As drawn: its rings may cross themselves and each other.
+  virtual void AddShape(std::string_view name, Shape shape) = 0;
+};
+
+struct MarkFile {
+  fs::path path;
+  std::string text;
+  SlideFrame frame;
+};
+
+inline Cell CellIn(const Box& box) {
+  return {box.Centre(), static_cast<float>(box.Width()), static_cast<float>(box.Height())};
+}
+
+// Our CSV, HALO's and the Zenodo record's boxes, the authors' boxes, and QuPath's tables.
+void ReadCellTable(MarkFile file, MarkSink& sink);
+void ReadGeoJson(const MarkFile& file, MarkSink& sink);
+// ImageScope, HALO, ASAP and NDPA.
+void ReadXmlMarks(const MarkFile& file, MarkSink& sink);
+
+}  // namespace cdscore

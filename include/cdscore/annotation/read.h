@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cdscore/annotation/class_names.h"
+#include "cdscore/core/error.h"
+#include "cdscore/core/region.h"
+#include "cdscore/core/slide_frame.h"
+
+namespace cdscore {
+
+// These tell the format by the content, gzipped or not, and give level-0 pixels.
+
+// Points, detections, and outlines no larger than a cell. A class name that is not known is an
+// error.
+Cells ReadCells(const fs::path& path, const SlideFrame& frame = {}, const ClassMap& classes = {});
+
+// Outlines with an area, repaired where they cross themselves. Points, lines and detections are not
+// regions.
+Regions ReadRegions(const fs::path& path, const SlideFrame& frame = {});
+
+// The union of those regions, whatever their names. A file with none is an error.
+Shape ReadFields(const fs::path& path, const SlideFrame& frame = {});
+
+class Options;
+// Where the setting is false, SlideFrame::qupath_origin is to be zero.
+void DeclareQuPathCrop(Options& options, bool& crop);
+
+// By its extension alone, for picking such files out of a folder.
+bool IsNamedLikeAnnotation(const fs::path& path);
+
+// The name by which it pairs with a slide: "a" for a.geojson.gz, and for a.ndpi.ndpa.
+std::string AnnotationName(const fs::path& path);
+
+}  // namespace cdscore

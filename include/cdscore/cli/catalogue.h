@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "cdscore/workflow/command.h"
+
+namespace cdscore {
+
+struct CatalogueEntry {
+  const char* name;  // such as "detect" or "cohort run"
+  const char* section;
+  const char* summary;
+  const char* example;
+  std::unique_ptr<Command> (*make)();  // null for a name that only groups others
+};
+
+// In the order of the help.
+std::span<const CatalogueEntry> Catalogue();
+
+}  // namespace cdscore

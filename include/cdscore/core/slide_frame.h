@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "cdscore/core/geometry.h"
+#include "cdscore/core/units.h"
+
+namespace cdscore {
+
+// What it takes to convert other tools' coordinates to a slide's level-0 pixels.
+struct SlideFrame {
+  std::optional<Mpp> mpp;
+  // QuPath crops a slide to its scanned bounds, and counts from their corner.
+  Point qupath_origin;
+
+  // NDPA files count nanometres from the centre of the glass.
+  struct Glass {
+    Point centre;
+    Point pixels_per_nm;
+  };
+  std::optional<Glass> glass;
+};
+
+}  // namespace cdscore

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cdscore/core/random.h"
+#include "cdscore/core/stain.h"
+#include "cdscore/dataset/sample.h"
+
+namespace cdscore {
+
+struct Augmentation {
+  int side = 128;
+  Stain stain = Stain::kIhc;  // of the crops
+  bool restain = false;       // the source is H&E, and is to look like IHC
+};
+
+// A random square of `source`: turned, mirrored and scaled, in another lab's stain and another
+// scanner's optics.
+Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random);
+
+}  // namespace cdscore

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cdscore/nn/runtime.h"
+#include "cdscore/slide/tiler.h"
+
+namespace cdscore {
+
+// Models are trained on scales this far from their own, so such a slide is not resampled.
+inline constexpr double kScaleTolerance = 1.1;
+
+// What to search.
+struct SearchArea {
+  const Slide& slide;
+  Mpp mpp;
+  const Mask& mask;
+  // Sees the pixels of each tile, on the thread that read them. May be empty.
+  std::function<void(const SlideView&, const Tile&, const cv::Mat& window)> inspect;
+  std::string progress_label;  // empty for no progress
+};
+
+// Finds the cells on a slide with one model.
+class Detector {
+ public:
+  Detector(Model model, std::unique_ptr<Runtime> runtime, TileGrid grid = {});
+
+  const Model& GetModel() const { return model_; }
+
+  // The cells whose centres lie in the mask, in level-0 pixels, rounded as they will be stored.
+  // The order and every bit are the same for any number of threads. With `keep_weak`, scores go
+  // down to kLowestScore instead of the model's thresholds.
+  Cells Detect(const SearchArea& area, bool keep_weak = false) const;
+
+ private:
+  Model model_;
+  std::unique_ptr<Runtime> runtime_;
+  TileGrid grid_;
+};
+
+}  // namespace cdscore

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "cdscore/nn/runtime.h"
+
+namespace cdscore {
+
+// Nothing less likely than this is ever a cell.
+inline constexpr float kLowestScore = 0.05F;
+
+// What the network believes about one place, in the pixels that it saw.
+struct Peak {
+  Point centre;
+  float width = 0;
+  float height = 0;
+  float presence = 0;              // P(cell)
+  PerClass<float> class_shares{};  // P(class | cell)
+
+  float Immune() const { return presence * class_shares[Index(CellClass::kImmune)]; }
+
+  // The score is the probability of a cell on the called side of immune and not immune: doubt
+  // between tumor and other is no doubt that a cell is there.
+  Cell ToCell() const;
+};
+
+// `rgb` may have any size; it is padded with white.
+HeadMaps RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
+
+// The strongest anchor within each `radius`, with the place, size and class averaged over the
+// anchors that it suppressed.
+std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius);
+
+}  // namespace cdscore

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "cdscore/core/cell.h"
+#include "cdscore/core/stain.h"
+#include "cdscore/core/units.h"
+#include "cdscore/nn/network.h"
+#include "cdscore/nn/safetensors.h"
+
+namespace cdscore {
+
+// All that a model file holds.
+struct Model {
+  std::string name;
+  std::string architecture = "compact";
+  Stain stain = Stain::kIhc;
+  Mpp mpp{0.48};
+  Microns suppression_radius{3.2};  // no two cells are nearer than this
+  PerClass<float> thresholds{0.4F, 0.4F, 0.4F};
+  std::string provenance = "{}";  // JSON: data, credits, schedule, validation figures
+
+  // For each layer <name>.weight and <name>.bias, with normalisation folded in, and <name>.range,
+  // the activation that int8 maps to 255.
+  NamedWeights weights;
+
+  // Throws an Error that names no file.
+  static Model Parse(std::string_view bytes);
+  std::string Serialize() const;
+
+  // By class name, in the decimals that a file keeps.
+  std::map<std::string, double> NamedThresholds() const;
+  bool Accepts(const Cell& cell) const { return cell.score >= thresholds[Index(cell.type)]; }
+};
+
+// A model inside the executable.
+struct BuiltinModel {
+  std::string_view name;
+  std::string_view bytes;
+  std::string_view card;
+};
+
+std::span<const BuiltinModel> BuiltinModels();
+
+}  // namespace cdscore

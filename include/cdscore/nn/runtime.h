@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "cdscore/nn/model.h"
+
+namespace cdscore {
+
+// Rows of 255 - RGB with no gaps between them. Both sides are multiples of 32.
+struct InvertedImage {
+  const uint8_t* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+};
+
+struct HeadMaps {
+  int rows = 0;
+  int columns = 0;
+  std::shared_ptr<float> values;
+
+  // The kHeadChannels values of one anchor.
+  float* At(int row, int column) const {
+    return values.get() + (static_cast<size_t>(row) * columns + column) * kHeadChannels;
+  }
+};
+
+// Runs a model on the calling thread alone. Safe from any number of threads.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+  virtual HeadMaps Run(InvertedImage image) const = 0;
+};
+
+// Throws if `name` is "cuda" and there is none.
+void RequireDevice(const std::string& name);
+
+// The reference. `device` is "cpu" or "cuda".
+std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string& device = "cpu");
+
+// Gives the same bits on every CPU for which Int8IsAvailable(). `usual_side` is the side of the
+// tiles to lay the weights out for.
+std::unique_ptr<Runtime> MakeInt8Runtime(const Model& model, int usual_side);
+bool Int8IsAvailable();
+
+// Sets each layer's int8 range from its activations on these images.
+void CalibrateRanges(Model& model, std::span<const InvertedImage> images);
+
+std::string TorchVersion();
+
+}  // namespace cdscore

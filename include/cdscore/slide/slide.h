@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cdscore/slide/decoder.h"
+
+namespace cdscore {
+
+// A whole slide or a saved region, in any format that we read.
+class Slide {
+ public:
+  explicit Slide(const fs::path& path);
+  explicit Slide(cv::Mat rgb);
+
+  const fs::path& Path() const { return path_; }
+  const SlideInfo& Info() const { return opened_.info; }
+  const Decoder& Pixels() const { return *opened_.decoder; }
+
+  // What the file states, if cells can be scored at that. For pixels that are not quite square it
+  // is the geometric mean, which keeps areas right.
+  std::optional<Mpp> PlausibleMpp() const;
+
+  // `given` if there is one, else the plausible one. It is never guessed: otherwise this throws.
+  Mpp Resolution(std::optional<Mpp> given) const;
+
+  SlideFrame Frame(std::optional<Mpp> given) const;
+
+ private:
+  fs::path path_;
+  OpenedSlide opened_;
+};
+
+// By its extension alone, for picking slides out of a folder.
+bool IsNamedLikeSlide(const fs::path& path);
+
+// The versions of the libraries that decode and resample pixels, by name.
+std::vector<std::pair<std::string, std::string>> PixelLibraryVersions();
+
+}  // namespace cdscore

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cdscore/slide/decoder.h"
+
+namespace cdscore {
+
+// Opens a plain, pyramidal, OME or Aperio TIFF. JPEG tiles go straight through libjpeg, which can
+// also shrink them for less than the cost of decoding. Gives nothing for a compression that only
+// OpenSlide might know.
+std::optional<OpenedSlide> OpenTiff(const fs::path& path);
+
+}  // namespace cdscore

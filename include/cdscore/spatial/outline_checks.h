@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cdscore/core/units.h"
+#include "cdscore/slide/mask.h"
+#include "cdscore/spatial/region_scores.h"
+
+namespace cdscore {
+
+// Throws if the outlines miss the slide, or less than `least_share` of them lies on its tissue. An
+// outline drawn loosely around whole pieces passes. `file` names them in the error.
+void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, double least_share,
+                             const fs::path& file);
+
+// What must be analysed to score these outlines: themselves, and the tumor's margin.
+cv::Mat AreaNeededFor(const Outlines& outlines, const MarginRule& rule, const Raster& raster,
+                      Mpp mpp, Microns slack);
+
+}  // namespace cdscore

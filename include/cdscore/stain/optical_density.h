@@ -1,0 +1,20 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+namespace cdscore {
+
+// Ruifrok and Johnston's stain vectors: optical density in red, green and blue.
+inline const cv::Vec3f kHaematoxylin{0.65F, 0.70F, 0.29F};
+inline const cv::Vec3f kEosin{0.07F, 0.99F, 0.11F};
+inline const cv::Vec3f kDab{0.27F, 0.57F, 0.78F};
+
+// The natural logarithm of white over the pixel, as three floats.
+cv::Mat ToOpticalDensity(const cv::Mat& rgb);
+// The share of light that passes, from 0 to 1.
+cv::Mat ToTransmission(const cv::Mat& density);
+
+// For cv::transform: takes amounts of two stains, and of what neither explains, to density.
+cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second);
+
+}  // namespace cdscore

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cdscore/core/cell.h"
+#include "cdscore/core/stain.h"
+#include "cdscore/tissue/tissue_mask.h"
+
+namespace cdscore {
+
+// How strongly a slide is stained, as optical density on the overview at the centres of its cells.
+struct Staining {
+  std::optional<double> haematoxylin;  // the median over cells that are not immune
+  std::optional<double> dab;           // the median over immune cells, on IHC
+  std::vector<std::string> warnings;
+};
+
+Staining JudgeStaining(const Overview& overview, cv::Vec3b glass, const Cells& cells, Stain stain,
+                       double tissue_mm2);
+
+}  // namespace cdscore

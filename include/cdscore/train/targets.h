@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cdscore/dataset/sample.h"
+
+namespace cdscore {
+
+// What each anchor of a crop should say.
+enum TargetChannel : uint8_t {
+  kTargetPresence = 0,  // 1 for the anchor nearest to a cell, fading for its neighbours
+  kTargetOffset = 1,    // as the head's; two channels each
+  kTargetLogSize = 3,
+  kTargetHasSize = 5,
+  kTargetAllowed = 6,  // the classes that the cell may have
+  kTargetCounted = 9,  // the classes whose presence here is known; the rest go unpunished
+  kTargetChannels = 12,
+};
+
+// Crops of one size, ready for the network.
+struct Batch {
+  int side = 0;
+  int count = 0;
+  std::vector<uint8_t> inverted;  // 255 - RGB
+  std::vector<float> targets;     // crop, channel, row, column
+
+  void Add(const Sample& crop);
+};
+
+}  // namespace cdscore

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cdscore/train/training_data.h"
+
+namespace cdscore {
+
+struct TrainingRun {
+  Recipe recipe;
+  // Says what is to be trained. If it has weights they are fine-tuned.
+  Model start;
+  std::string device = "cpu";
+  // Written after each epoch, and resumed from if it holds the same `digest`.
+  fs::path checkpoint;
+  std::string digest;
+};
+
+struct TrainedModel {
+  Model model;
+  // For each epoch its step, loss, thresholds and validation figures. When fine-tuning, the first
+  // entry is the model as it came.
+  Json history;
+};
+
+// The same run gives the same bits, whatever the number of threads and however often it is resumed.
+TrainedModel Train(const TrainingRun& run, std::vector<TrainingSource>& sources);
+
+// The digest that a checkpoint holds.
+std::string CheckpointDigest(const fs::path& checkpoint);
+
+}  // namespace cdscore

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cdscore/train/training_data.h"
+
+namespace cdscore {
+
+// Runs the model on every source's validation images. Sets the thresholds that `fixed` does not
+// give to those that do best there, and returns the figures at them, by source.
+//
+// Tumor and other share the threshold with the best detection F1. Immune takes the one with the
+// least count error where there are counts, and else the one with its best F1. A threshold that the
+// data says nothing about stays as it is.
+Json Validate(Model& model, const std::vector<TrainingSource>& sources,
+              const std::map<std::string, double>& fixed, const std::string& device);
+
+}  // namespace cdscore

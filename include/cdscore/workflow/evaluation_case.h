@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cdscore/dataset/dataset.h"
+#include "cdscore/report/evaluation_report.h"
+#include "cdscore/workflow/cell_files.h"
+#include "cdscore/workflow/cell_finder.h"
+
+namespace cdscore {
+
+// One image to evaluate. With no file of predictions, a model makes them.
+struct EvaluationCase {
+  DatasetEntry entry;  // its image is empty if only cell files are given
+  fs::path predictions;
+};
+
+struct CaseResult {
+  Outcomes outcomes;
+  ErrorField worst;
+  int64_t true_immune = 0;  // over the whole truth file
+  Json model;
+};
+
+struct CaseContext {
+  const ComparisonSettings& comparison;
+  const LabelSettings& labels;
+  const CellFinder* finder = nullptr;
+  std::optional<std::pair<SlideFrame, Mpp>> frame;  // where it is the same for all cases
+};
+
+CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context);
+
+}  // namespace cdscore

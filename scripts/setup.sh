@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: creates environments and builds. It talks on standard error only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+env_dir=$root/.envs/build
+build_dir=$root/build
+
+# Prints the path of a conda client, fetching micromamba when the machine has none.
+conda_client() {
+  command -v micromamba || command -v mamba || command -v conda || "$root/scripts/fetch-micromamba"
+}
+
+# ensure_env PREFIX FILE: installs FILE's packages unless PREFIX already holds that very list.
+ensure_env() {
+  local prefix=$1 file=$2 stamp client verb=create
+  stamp=$prefix/.cdscore-$(cksum <"$file" | cut -d' ' -f1)
+  [[ -e $stamp ]] && return
+  echo "cdscore: installing the packages of ${file#"$root"/} into $prefix" >&2
+  client=$(conda_client)
+  [[ -d $prefix/conda-meta ]] && verb=install
+  local -a packages
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- *\([^ #]*\).*/\1/p' "$file")
+  "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "${packages[@]}" >&2
+  touch "$stamp"
+}
+
+# configure ENV BUILD_DIR [CMAKE_ARGS...]
+configure() {
+  local env=$1 build=$2
+  shift 2
+  PATH=$env/bin:$PATH cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING \
+    -DCMAKE_CXX_COMPILER="$env/bin/g++" -DCMAKE_PREFIX_PATH="$env" "$@" >&2
+}
+
+# compile ENV BUILD_DIR TARGET: silent when nothing changed.
+compile() {
+  local env=$1 build=$2 target=$3
+  local -a quiet=(--quiet)
+  [[ -t 2 ]] && [[ $("$env/bin/ninja" -C "$build" -n "$target") != *"no work to do"* ]] && quiet=()
+  PATH=$env/bin:$PATH ninja -C "$build" -j "$(nproc)" "${quiet[@]}" "$target" |
+    sed -u '/^ninja: no work to do/d' >&2
+}
+
+# build TARGET [CMAKE_ARGS...]: jobs that start together, as on a cluster, take turns.
+build() {
+  local target=$1
+  shift
+  mkdir -p "$build_dir"
+  {
+    flock 9
+    ensure_env "$env_dir" "${CDSCORE_ENVIRONMENT:-$root/environment.yml}"
+    [[ $target == cdscore ]] || ensure_env "$env_dir" "$root/tests/environment.yml"
+    if [[ ! -e $build_dir/build.ninja || $# -gt 0 ]]; then
+      echo "cdscore: building; the first time takes a few minutes" >&2
+      configure "$env_dir" "$build_dir" "$@"
+    fi
+    compile "$env_dir" "$build_dir" "$target"
+  } 9>"$build_dir/.lock"
+}

@@ -1,0 +1,50 @@
+#include "cdscore/annotation/class_names.h"
+
+#include "cdscore/core/text.h"
+#include "cdscore/io/options.h"
+
+namespace cdscore {
+namespace {
+
+// As NameKey() spells them, less a final "cell" or "cells".
+std::map<std::string, CellClass> KnownNames() {
+  const std::map<CellClass, std::vector<std::string>> names = {
+      {CellClass::kImmune,
+       {"immune", "lymphocyte", "lymphocytes", "tlymphocyte", "t", "til", "tils", "inflammatory",
+        "cd3", "cd3+", "cd3+immune", "cd3positive", "cd8", "cd8+", "cd8+immune", "cd8positive"}},
+      {CellClass::kTumor,
+       {"tumor", "tumour", "neoplastic", "malignant", "cancer", "epithelial", "healthyepithelial",
+        "tumorpositive", "tumornegative", "tumor:positive", "tumor:negative"}},
+      {CellClass::kOther,
+       {"other", "nonspecified", "stroma", "stromal", "connective", "fibroblast", "endothelial",
+        "muscle", "miscellaneous"}},
+      {CellClass::kUnknown, {"", "unknown", "unclassified", "none", "nucleus"}},
+      {CellClass::kDiverse, {"diverse"}}};
+  std::map<std::string, CellClass> known;
+  for (const auto& [type, spellings] : names) {
+    for (const std::string& spelling : spellings) known[spelling] = type;
+  }
+  return known;
+}
+
+}  // namespace
+
+void DeclareClassMap(Options& options, ClassMap& classes) {
+  std::vector<std::string> targets = ClassNames();
+  targets.insert(targets.end(), {Name(CellClass::kUnknown), Name(CellClass::kDiverse)});
+  options.Add("classes", classes, "Your own class names, such as lymphocyte=other").OneOf(targets);
+}
+
+std::optional<CellClass> ClassNamed(std::string_view name, const ClassMap& own) {
+  static const std::map<std::string, CellClass> kKnown = KnownNames();
+  std::string key = NameKey(name);
+  for (const auto& [own_name, target] : own) {
+    if (NameKey(own_name) == key) return ClassNamed(target);
+  }
+  if (key.ends_with("cells")) key.pop_back();
+  if (key.ends_with("cell")) key.resize(key.size() - 4);
+  const auto found = kKnown.find(key);
+  return found == kKnown.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace cdscore

@@ -1,0 +1,151 @@
+#include "cdscore/annotation/read.h"
+
+#include <set>
+
+#include "cdscore/annotation/mark_sink.h"
+#include "cdscore/annotation/polygons.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/log.h"
+#include "cdscore/io/options.h"
+
+namespace cdscore {
+namespace {
+
+// Far beyond any slide, and far within what the geometry can compute with.
+constexpr Box kPlausiblePlaces{{-1e8, -1e8}, {1e8, 1e8}};
+
+void RequirePlausible(const fs::path& path, Point point) {
+  if (!kPlausiblePlaces.Contains(point)) {
+    throw Error(path, "has a coordinate beyond 100 million; coordinates must be in pixels");
+  }
+}
+
+void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
+  MarkFile file{path, ReadText(path), frame};
+  const std::string_view text = Trim(file.text);
+  if (text.starts_with('<')) {
+    ReadXmlMarks(file, sink);
+  } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
+    ReadGeoJson(file, sink);
+  } else {
+    ReadCellTable(std::move(file), sink);
+  }
+}
+
+class CellSink : public MarkSink {
+ public:
+  CellSink(fs::path path, const SlideFrame& frame, const ClassMap& classes)
+      : path_(std::move(path)),
+        classes_(classes),
+        largest_cell_(frame.mpp.value_or(Mpp{0.25}).ToPixels({50})) {}
+
+  void AddCell(std::string_view name, const Cell& cell, int line) override {
+    RequirePlausible(path_, cell.centre);
+    auto known = types_.find(name);
+    if (known == types_.end()) {
+      known = types_.emplace(name, ClassNamed(name, classes_)).first;
+      if (!known->second) {
+        unknown_.push_back(Quoted(name) + (line > 0 ? " (line " + std::to_string(line) + ")" : ""));
+      }
+      if (unknown_.size() >= 20) FailOnUnknownNames();
+    }
+    cells_.emplace_back(cell).type = known->second.value_or(CellClass::kUnknown);
+  }
+
+  void AddShape(std::string_view name, Shape shape) override {
+    // QuPath merges outlines of one class into one annotation with many parts.
+    for (const Polygon& polygon : shape) {
+      const Box box = Bounds(polygon.outline);
+      if (std::max(box.Width(), box.Height()) > largest_cell_) {
+        ++regions_;
+      } else if (!box.Empty()) {
+        AddCell(name, CellIn(box), 0);
+      }
+    }
+  }
+
+  Cells Finish() {
+    if (!unknown_.empty()) FailOnUnknownNames();
+    if (regions_ > 0) {
+      LogInfo(path_.string() + ": " + std::to_string(regions_) +
+              " outlines over 50 um across are regions, not cells");
+    }
+    return std::move(cells_);
+  }
+
+ private:
+  [[noreturn]] void FailOnUnknownNames() const {
+    throw Error(path_, "has class names that are not known: " + Join(unknown_) +
+                           "; map each with --classes NAME=immune|tumor|other|unknown");
+  }
+
+  fs::path path_;
+  const ClassMap& classes_;
+  double largest_cell_;
+  std::map<std::string, std::optional<CellClass>, std::less<>> types_;
+  std::vector<std::string> unknown_;
+  Cells cells_;
+  int regions_ = 0;
+};
+
+class RegionSink : public MarkSink {
+ public:
+  explicit RegionSink(fs::path path) : path_(std::move(path)) {}
+
+  void AddCell(std::string_view /*name*/, const Cell& /*cell*/, int /*line*/) override {}
+
+  void AddShape(std::string_view name, Shape shape) override {
+    MoveVertices(shape, [&](Point vertex) { return RequirePlausible(path_, vertex), vertex; });
+    shape = Repaired(shape);
+    if (!shape.empty()) regions.push_back({std::string(Trim(name)), std::move(shape)});
+  }
+
+  Regions regions;
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace
+
+Cells ReadCells(const fs::path& path, const SlideFrame& frame, const ClassMap& classes) {
+  CellSink sink(path, frame, classes);
+  ReadMarks(path, frame, sink);
+  return sink.Finish();
+}
+
+Regions ReadRegions(const fs::path& path, const SlideFrame& frame) {
+  RegionSink sink(path);
+  ReadMarks(path, frame, sink);
+  return std::move(sink.regions);
+}
+
+Shape ReadFields(const fs::path& path, const SlideFrame& frame) {
+  std::vector<Shape> shapes;
+  for (Region& region : ReadRegions(path, frame)) shapes.push_back(std::move(region.shape));
+  if (shapes.empty())
+    throw Error(path, "outlines no area; name the file with the annotated fields");
+  return Union(shapes);
+}
+
+void DeclareQuPathCrop(Options& options, bool& crop) {
+  options.Add("qupath_crop", crop,
+              "QuPath crops a slide to its scanned bounds, as it does by default");
+}
+
+bool IsNamedLikeAnnotation(const fs::path& path) {
+  static const std::set<std::string> kExtensions = {".annotations", ".csv", ".geojson", ".json",
+                                                    ".ndpa",        ".tsv", ".txt",     ".xml"};
+  const fs::path name = Lower(path.filename().string());
+  return kExtensions.contains((name.extension() == ".gz" ? name.stem() : name).extension());
+}
+
+std::string AnnotationName(const fs::path& path) {
+  static const std::set<std::string> kSlideExtensions = {".ndpi", ".svs", ".tif", ".tiff", ".mrxs",
+                                                         ".scn",  ".png", ".jpg", ".jpeg"};
+  const fs::path name = BaseName(path);
+  return kSlideExtensions.contains(Lower(name.extension().string())) ? name.stem() : name;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,208 @@
+#include <algorithm>
+#include <pugixml.hpp>
+
+#include "cdscore/annotation/mark_sink.h"
+#include "cdscore/annotation/polygons.h"
+#include "cdscore/core/text.h"
+
+namespace cdscore {
+namespace {
+
+// One class of a file that draws holes as outlines of their own.
+struct Layer {
+  std::vector<std::pair<std::string, Ring>> outlines;
+  std::vector<Ring> holes;
+};
+
+// A hole cuts every outline that it overlaps, except an island that lies within it.
+void Emit(const Layer& layer, MarkSink& sink) {
+  std::vector<Shape> shapes;
+  shapes.reserve(layer.outlines.size());
+  for (const auto& [name, ring] : layer.outlines) {
+    shapes.emplace_back(1, Polygon{ring});
+    if (!layer.holes.empty()) shapes.back() = Repaired(shapes.back());
+  }
+  for (const Ring& ring : layer.holes) {
+    const Shape hole = Repaired(Shape(1, Polygon{ring}));
+    const Box reach = Bounds(hole);
+    for (Shape& shape : shapes) {
+      if (!Bounds(shape).Overlaps(reach)) continue;
+      Shape rest = Difference(shape, hole);
+      const bool is_island = Area(rest) < 0.01 * Area(shape);
+      if (!is_island) shape = std::move(rest);
+    }
+  }
+  for (size_t i = 0; i < shapes.size(); ++i) sink.AddShape(layer.outlines[i].first, shapes[i]);
+}
+
+double Gap(const Ring& ring) { return SquaredDistance(ring.front(), ring.back()); }
+
+// A long outline may be drawn as several strokes. Joins a stroke to the one before it when their
+// ends nearly meet, compared with how far each is from closing on itself.
+bool JoinStroke(Ring& drawn, Ring stroke) {
+  constexpr double kNearer = 0.1 * 0.1;
+  const double reach = kNearer * std::min(Gap(drawn), Gap(stroke));
+  for (int turn = 0; turn < 4; ++turn) {
+    if (SquaredDistance(drawn.back(), stroke.front()) < reach) {
+      drawn.insert(drawn.end(), stroke.begin(), stroke.end());
+      return true;
+    }
+    std::ranges::reverse(turn % 2 == 0 ? stroke : drawn);
+  }
+  return false;
+}
+
+class XmlReader {
+ public:
+  XmlReader(const MarkFile& file, MarkSink& sink) : file_(file), sink_(sink) {}
+
+  // ImageScope and HALO share this layout; ImageScope numbers its types and HALO names them.
+  void ReadLayers(pugi::xml_node root) {
+    for (const pugi::xml_node node : root.children("Annotation")) {
+      Layer layer;
+      bool after_stroke = false;
+      for (const pugi::xml_node region : node.child("Regions").children("Region")) {
+        const std::string type = region.attribute("Type").value();
+        if (type == "3" || type == "4" || type == "Ruler") continue;
+        Ring ring;
+        for (const pugi::xml_node vertex : region.child("Vertices")) ring.push_back(XY(vertex));
+        std::string name = node.attribute("Name").value();
+        if (name.empty()) name = region.attribute("Text").value();
+        if (type == "Pin" || type == "5" || ring.size() == 1) {
+          for (const Point point : ring) sink_.AddCell(name, {point}, 0);
+          continue;
+        }
+        if (ring.empty()) continue;
+        const bool stroke = ring.size() > 2 && (type == "0" || type == "Polygon");
+        if (ring.size() == 2) {
+          ring = type == "2" || type == "Ellipse"     ? Ellipse(Bounds(ring))
+                 : type == "1" || type == "Rectangle" ? Corners(Bounds(ring))
+                                                      : ring;
+        }
+        if (region.attribute("NegativeROA").as_bool()) {
+          layer.holes.push_back(std::move(ring));
+          continue;
+        }
+        if (!stroke || !after_stroke || layer.outlines.back().first != name ||
+            !JoinStroke(layer.outlines.back().second, ring)) {
+          layer.outlines.emplace_back(name, std::move(ring));
+        }
+        after_stroke = stroke;
+      }
+      Emit(layer, sink_);
+    }
+  }
+
+  void ReadAsap(pugi::xml_node root) {
+    for (const pugi::xml_node node : root.child("Annotations").children("Annotation")) {
+      std::vector<std::pair<int, Point>> ordered;
+      for (const pugi::xml_node vertex : node.child("Coordinates")) {
+        ordered.emplace_back(vertex.attribute("Order").as_int(), XY(vertex));
+      }
+      std::ranges::stable_sort(ordered, {}, &std::pair<int, Point>::first);
+      Ring ring;
+      for (const auto& [order, point] : ordered) ring.push_back(point);
+      const std::string group = node.attribute("PartOfGroup").value();
+      const std::string name = group == "None" ? "" : group;
+      const std::string type = node.attribute("Type").value();
+      if (type == "Dot" || type == "PointSet") {
+        for (const Point point : ring) sink_.AddCell(name, {point}, 0);
+      } else if (type != "Measurement") {
+        sink_.AddShape(name, {{type == "Spline" ? ClosedSpline(ring) : ring}});
+      }
+    }
+  }
+
+  void ReadNdpa(pugi::xml_node root) {
+    if (!file_.frame.glass) {
+      throw Error(file_.path, "counts from the centre of the glass; give its NDPI with --slide");
+    }
+    const auto [centre, scale] = *file_.frame.glass;
+    const auto place = [&](pugi::xml_node node) {
+      return centre + Point{Number(node.child_value("x")) * scale.x,
+                            Number(node.child_value("y")) * scale.y};
+    };
+    Layer layer;
+    for (const pugi::xml_node view : root.children("ndpviewstate")) {
+      const pugi::xml_node node = view.child("annotation");
+      const std::string type = Lower(node.attribute("type").value());
+      const std::string title = view.child_value("title");
+      Ring ring;
+      if (type == "pin") {
+        sink_.AddCell(title, {place(node)}, 0);
+      } else if (type == "circle") {
+        const Point spoke = scale * Number(node.child_value("radius"));
+        ring = Ellipse({place(node) - spoke, place(node) + spoke});
+      } else if (type == "freehand") {
+        for (const pugi::xml_node point : node.child("pointlist")) ring.push_back(place(point));
+      }
+      if (ring.empty()) continue;
+      if (NameKey(title) == "clear") {  // how QuPath's extension writes a hole
+        layer.holes.push_back(std::move(ring));
+      } else {
+        layer.outlines.emplace_back(title, std::move(ring));
+      }
+    }
+    Emit(layer, sink_);
+  }
+
+ private:
+  // The Catmull-Rom curve through the control points, as ASAP draws it.
+  static Ring ClosedSpline(const Ring& controls) {
+    constexpr int kSteps = 8;
+    Ring ring;
+    for (size_t i = 0; i < controls.size(); ++i) {
+      const auto at = [&](size_t k) {
+        return controls[(i + k + controls.size() - 1) % controls.size()];
+      };
+      const Point linear = at(2) - at(0);
+      const Point square = at(0) * 2 - at(1) * 5 + at(2) * 4 - at(3);
+      const Point cubic = (at(1) - at(2)) * 3 + at(3) - at(0);
+      for (int step = 0; step < kSteps; ++step) {
+        const double t = 1.0 * step / kSteps;
+        ring.push_back(at(1) + (linear + (square + cubic * t) * t) * (t / 2));
+      }
+    }
+    return ring;
+  }
+
+  // These programs write a decimal comma in some locales, and never group thousands.
+  double Number(const char* text) const {
+    if (const std::optional<double> number = ParseNumber(ReplaceAll(text, ",", ".")))
+      return *number;
+    throw Error(file_.path, "has " + Quoted(text) + " for a coordinate; export it again");
+  }
+
+  Point XY(pugi::xml_node vertex) const {
+    return {Number(vertex.attribute("X").value()), Number(vertex.attribute("Y").value())};
+  }
+
+  const MarkFile& file_;
+  MarkSink& sink_;
+};
+
+}  // namespace
+
+void ReadXmlMarks(const MarkFile& file, MarkSink& sink) {
+  pugi::xml_document document;  // pugixml expands no entities and fetches nothing
+  if (const auto parsed = document.load_buffer(file.text.data(), file.text.size()); !parsed) {
+    const auto line =
+        std::ranges::count(std::string_view(file.text).substr(0, parsed.offset), '\n');
+    throw Error(file.path, "line " + std::to_string(line + 1) + " is not valid XML (" +
+                               parsed.description() + "); export it again");
+  }
+  const pugi::xml_node root = document.document_element();
+  const std::string name = root.name();
+  XmlReader reader(file, sink);
+  if (name == "Annotations") {
+    reader.ReadLayers(root);
+  } else if (name == "ASAP_Annotations") {
+    reader.ReadAsap(root);
+  } else if (name == "annotations") {
+    reader.ReadNdpa(root);
+  } else {
+    throw Error(file.path, "is XML, but not from ImageScope, HALO, ASAP or NDP.view");
+  }
+}
+
+}  // namespace cdscore

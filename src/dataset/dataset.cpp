@@ -1,0 +1,99 @@
+#include "cdscore/dataset/dataset.h"
+
+#include <algorithm>
+
+#include "cdscore/core/text.h"
+#include "cdscore/dataset/zenodo.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/table_reader.h"
+#include "cdscore/slide/slide.h"
+
+namespace cdscore {
+namespace {
+
+std::string SplitNamed(const TableReader& table, std::string_view text) {
+  const std::string word = Lower(text);
+  if (word.empty()) return "";
+  if (word == "train" || word == "training") return "train";
+  if (word == "val" || word == "valid" || word == "validation") return "val";
+  if (word == "test" || word == "testing") return "test";
+  table.Fail("the split " + Quoted(text) + " is not train, val or test");
+}
+
+std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings& labels) {
+  TableReader table(path, {"image", "slide"});
+  const auto image = table.Require({"image", "slide"});
+  const auto cells = labels.cells_column == LabelSettings().cells_column
+                         ? table.Find({labels.cells_column})
+                         : table.Require({labels.cells_column});
+  const auto mpp = table.Find({"mpp"});
+  const auto split = table.Find({"split"});
+  const auto group = table.Find({"group"});
+  const auto stratum = table.Find({"indication", "organ"});
+  const auto regions = table.Find({"regions"});
+  const auto count = table.Find({"count"});
+  std::vector<DatasetEntry> entries;
+  std::map<std::pair<fs::path, fs::path>, int> lines;
+  while (table.Next()) {
+    DatasetEntry entry{.name = BaseName(table.Path(image)),
+                       .image = table.Path(image),
+                       .split = SplitNamed(table, table.Text(split)),
+                       .group = std::string(table.Text(group)),
+                       .stratum = std::string(table.Text(stratum)),
+                       .cells = table.Path(cells),
+                       .regions = table.Path(regions)};
+    if (entry.image.empty()) table.Fail("the image is not named");
+    const auto [first, is_new] = lines.insert({{entry.image, entry.regions}, table.Line()});
+    if (!is_new) table.Fail("the image is also on line " + std::to_string(first->second));
+    if (entry.group.empty()) entry.group = table.Text(image);
+    if (const std::optional<double> value = table.OptionalNumber(mpp)) {
+      entry.mpp = Mpp{*value};
+      if (!IsScorable(Mpp{*value})) table.Fail("the mpp is outside 0.1 to 1 um/px");
+    }
+    if (const std::optional<double> value = table.OptionalNumber(count)) {
+      if (*value < 0 || *value > 1e9 || *value != std::floor(*value)) {
+        table.Fail("the count is not a whole number from 0 up");
+      }
+      entry.count = static_cast<int>(*value);
+    }
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+}  // namespace
+
+void LabelSettings::Declare(Options& options) {
+  DeclareClassMap(options, classes);
+  options.Add("complete", complete, "The classes that the labels mark wherever they occur")
+      .OneOf(ClassNames());
+  options.Add("cells_column", cells_column, "The manifest's column that names the cell files");
+}
+
+PerClass<bool> LabelSettings::CompleteClasses() const {
+  PerClass<bool> flags{};
+  for (const CellClass type : kClasses)
+    flags[Index(type)] = std::ranges::count(complete, Name(type)) > 0;
+  return flags;
+}
+
+Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::optional<Mpp> mpp) {
+  const bool folder = fs::is_directory(path);
+  const fs::path manifest = folder ? path / "manifest.csv" : path;
+  Dataset dataset{manifest.stem() == "manifest" ? manifest.parent_path().filename() : path.stem()};
+  if (folder && !fs::exists(manifest)) {
+    dataset.entries = ReadZenodoFolder(path);
+    dataset.is_zenodo = true;
+  } else if (IsNamedLikeSlide(path)) {
+    dataset.entries = {{.name = dataset.name, .image = path, .group = dataset.name}};
+  } else {
+    dataset.entries = ReadManifest(manifest, labels);
+  }
+  if (dataset.entries.empty()) throw Error(path, "lists no images; add some");
+  for (DatasetEntry& entry : dataset.entries) {
+    if (mpp) entry.mpp = mpp;
+  }
+  return dataset;
+}
+
+}  // namespace cdscore

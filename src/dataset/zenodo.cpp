@@ -1,0 +1,117 @@
+#include "cdscore/dataset/zenodo.h"
+
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/log.h"
+#include "cdscore/io/table_reader.h"
+
+namespace cdscore {
+namespace {
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): the file decides the size.
+constexpr char kSplitCsv[] = {
+#embed "../../data/zenodo-split.csv" suffix(, 0)
+};
+constexpr char kPublishedApCsv[] = {
+#embed "../../data/zenodo-published-ap.csv" suffix(, 0)
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+constexpr Mpp kZenodoMpp{0.23};
+
+bool AnyHeader(const TableReader& /*table*/) { return true; }
+
+struct PaperImage {
+  std::string name;
+  std::string split;
+  int immune = 0;
+};
+
+// By NameKey().
+const std::map<std::string, PaperImage>& PaperImages() {
+  static const std::map<std::string, PaperImage> kImages = [] {
+    std::map<std::string, PaperImage> images;
+    for (TableReader table("zenodo-split.csv", kSplitCsv, AnyHeader, ""); table.Next();) {
+      images[NameKey(table.Text(0))] = {std::string(table.Text(0)), std::string(table.Text(1)),
+                                        static_cast<int>(table.Number(2))};
+    }
+    return images;
+  }();
+  return kImages;
+}
+
+using FilesByName = std::map<std::string, fs::path>;
+
+void AddFile(FilesByName& files, const std::string& name, const fs::path& path) {
+  const auto [earlier, is_new] = files.emplace(NameKey(name), path);
+  if (!is_new) throw Error(path, "has the same name as " + earlier->second.string() + "; keep one");
+}
+
+}  // namespace
+
+std::vector<DatasetEntry> ReadZenodoFolder(const fs::path& folder) {
+  FilesByName images;
+  std::multimap<std::string, fs::path> tables;
+  for (const fs::path& path : ListFiles(folder, /*recursive=*/true)) {
+    const std::string extension = Lower(path.extension().string());
+    if (extension == ".tif" || extension == ".tiff") AddFile(images, BaseName(path), path);
+    if (extension == ".csv") tables.emplace(NameKey(BaseName(path)), path);
+  }
+  if (images.empty()) {
+    throw Error(folder, "has neither a manifest.csv nor TIFF regions beside CSV files; add one");
+  }
+  std::vector<DatasetEntry> entries;
+  std::vector<std::string> unlabelled;
+  for (const auto& [key, image] : images) {
+    const std::string table_key = tables.contains(key + "consensus") ? key + "consensus" : key;
+    if (tables.count(table_key) > 1) {
+      throw Error(image, "has several cell files of one name; keep one, or write a manifest");
+    }
+    const auto table = tables.extract(table_key);
+    if (table.empty()) {
+      unlabelled.push_back(image.filename());
+      continue;
+    }
+    const auto paper = PaperImages().find(key);
+    const bool known = paper != PaperImages().end();
+    const std::string name = known ? paper->second.name : BaseName(image);
+    entries.push_back({.name = name,
+                       .image = image,
+                       .mpp = known ? std::optional(kZenodoMpp) : std::nullopt,
+                       .split = known ? paper->second.split : "",
+                       .group = name,
+                       .stratum = known ? name.substr(0, name.find('_')) : "",
+                       .cells = table.mapped()});
+  }
+  if (!unlabelled.empty()) {
+    throw Error(folder,
+                "has images with no <name>.csv or <name>_consensus.csv: " + Join(unlabelled));
+  }
+  std::vector<std::string> unused;
+  for (const auto& [key, path] : tables) {
+    const std::string name = ReplaceAll(key, "consensus", "");
+    if (PaperImages().contains(name) && !images.contains(name)) {
+      throw Error(path, "has no image of its name; fetch the record again");
+    }
+    unused.push_back(path.filename());
+  }
+  if (!unused.empty()) LogWarning(folder.string() + ": not paired, so not used: " + Join(unused));
+  return entries;
+}
+
+std::optional<int> PublishedImmuneCount(const std::string& name) {
+  const auto found = PaperImages().find(NameKey(name));
+  return found == PaperImages().end() ? std::nullopt : std::optional(found->second.immune);
+}
+
+std::optional<PerClass<double>> PublishedAp(const std::string& indication) {
+  for (TableReader table("zenodo-published-ap.csv", kPublishedApCsv, AnyHeader, "");
+       table.Next();) {
+    if (table.Text(0) == "RetinaNet22" && table.Text(1) == indication) {
+      return {{table.Number(2), table.Number(3), table.Number(4)}};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,38 @@
+#include "cdscore/detect/suppression.h"
+
+#include <algorithm>
+
+#include "cdscore/core/point_grid.h"
+
+namespace cdscore {
+
+std::vector<int> Suppress(std::span<const Point> points, std::span<const float> strengths,
+                          double radius) {
+  std::vector<std::pair<float, int>> strongest_first;
+  strongest_first.reserve(points.size());
+  for (int i = 0; i < std::ssize(points); ++i) strongest_first.emplace_back(-strengths[i], i);
+  std::ranges::sort(strongest_first);
+  const PointGrid grid(points, radius);
+  std::vector<int> survivor(points.size(), -1);
+  for (const auto& [weakness, i] : strongest_first) {
+    if (survivor[i] >= 0) continue;
+    grid.ForEachNear(points[i], [&](int near, double /*squared_distance*/) {
+      if (survivor[near] < 0) survivor[near] = i;
+    });
+  }
+  return survivor;
+}
+
+Cells SuppressWeaker(const Cells& cells, double radius) {
+  std::vector<float> scores;
+  scores.reserve(cells.size());
+  for (const Cell& cell : cells) scores.push_back(cell.score);
+  const std::vector<int> survivor = Suppress(Centres(cells), scores, radius);
+  Cells kept;
+  for (int i = 0; i < std::ssize(cells); ++i) {
+    if (survivor[i] == i) kept.push_back(cells[i]);
+  }
+  return kept;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,66 @@
+#include "cdscore/metrics/baseline.h"
+
+#include "cdscore/core/cell.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+
+namespace cdscore {
+namespace {
+
+constexpr std::string_view kCountError = "/counts/mae";
+
+std::vector<std::string> WatchedFigures() {
+  std::vector<std::string> names = {"/detection/precision",
+                                    "/detection/recall",
+                                    "/detection/f1",
+                                    "/map",
+                                    "/map_fine",
+                                    "/mean_class_f1",
+                                    "/class_agreement",
+                                    "/tumor_other_agreement",
+                                    "/counts/qwk",
+                                    "/counts/lin",
+                                    "/counts/pearson",
+                                    "/counts/spearman",
+                                    std::string(kCountError)};
+  for (const CellClass type : kClasses) {
+    for (const char* figure : {"/precision", "/recall", "/f1", "/ap", "/ap_fine"})
+      names.push_back("/classes/" + Name(type) + figure);
+  }
+  return names;
+}
+
+}  // namespace
+
+Baseline::Baseline(const fs::path& path, const Json& protocol) {
+  const Json baseline = ParseJson(ReadText(path), path);
+  for (const char* key : {"/radius_um", "/matching", "/split"}) {
+    const Json& then = At(At(baseline, "/protocol"), key);
+    if (!then.is_null() && then != At(protocol, key)) {
+      throw Error(path, "was measured with " + std::string(key + 1) + " " + Dump(then, -1) +
+                            "; use the same, or make a new baseline");
+    }
+  }
+  for (const std::string& name : WatchedFigures()) {
+    if (const std::optional<double> value = NumberAt(baseline, name))
+      figures_.emplace_back(name, *value);
+  }
+  if (figures_.empty())
+    throw Error(path, "holds no figure to compare; give an earlier metrics.json");
+}
+
+std::vector<std::string> Baseline::Shortfalls(const Json& metrics, double tolerance) const {
+  std::vector<std::string> lines;
+  for (const auto& [name, then] : figures_) {
+    const std::optional<double> now = NumberAt(metrics, name);
+    const double loss = name == kCountError ? (now.value_or(0) - then) / std::max(then, 1.0)
+                                            : then - now.value_or(0);
+    if (now && loss <= tolerance + 1e-12) continue;
+    lines.push_back(ReplaceAll(name.substr(1), "/", ".") + " is " +
+                    (now ? FormatNumber(*now, 4) : "undefined") + " against " +
+                    FormatNumber(then, 4));
+  }
+  return lines;
+}
+
+}  // namespace cdscore

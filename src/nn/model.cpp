@@ -1,0 +1,86 @@
+#include "cdscore/nn/model.h"
+
+#include <algorithm>
+
+#include "cdscore/core/error.h"
+#include "cdscore/core/text.h"
+
+namespace cdscore {
+namespace {
+
+constexpr int kModelFormatVersion = 1;
+
+const std::string& Entry(const Safetensors& file, const std::string& key) {
+  const auto found = file.metadata.find(key);
+  if (found == file.metadata.end()) throw Error("its metadata has no " + key);
+  return found->second;
+}
+
+double NumberEntry(const Safetensors& file, const std::string& key, double low, double high) {
+  const std::optional<double> value = ParseNumber(Entry(file, key));
+  if (!value || *value < low || *value > high) throw Error("its " + key + " is out of range");
+  return *value;
+}
+
+const Weights& RequireTensor(const NamedWeights& weights, const std::string& name,
+                             const std::vector<int64_t>& shape) {
+  const auto found = weights.find(name);
+  if (found == weights.end() || found->second.shape != shape ||
+      !std::ranges::all_of(found->second.values, [](float v) { return std::isfinite(v); })) {
+    throw Error("its tensor " + name + " is missing or damaged");
+  }
+  return found->second;
+}
+
+}  // namespace
+
+Model Model::Parse(std::string_view bytes) {
+  Safetensors file = Safetensors::Parse(bytes);
+  if (NumberEntry(file, "format_version", 1, 1e6) > kModelFormatVersion) {
+    throw Error("a later cdscore wrote it");
+  }
+  Model model{Entry(file, "name"),
+              Entry(file, "architecture"),
+              StainNamed(Entry(file, "stain")),
+              {NumberEntry(file, "mpp", kFinestMpp.value, kCoarsestMpp.value)},
+              {NumberEntry(file, "suppression_radius_um", 0.5, 20)}};
+  for (const CellClass type : kClasses) {
+    model.thresholds[Index(type)] =
+        static_cast<float>(NumberEntry(file, "threshold_" + Name(type), 0, 1));
+  }
+  model.provenance = Entry(file, "provenance");
+  model.weights = std::move(file.tensors);
+  for (const Layer& layer : BuildNetwork(model.architecture)) {
+    RequireTensor(model.weights, layer.name + ".weight", layer.WeightShape());
+    RequireTensor(model.weights, layer.name + ".bias", {layer.out_channels});
+    if (RequireTensor(model.weights, layer.name + ".range", {1}).values[0] <= 0) {
+      throw Error("its layer " + layer.name + " has no range");
+    }
+  }
+  return model;
+}
+
+std::map<std::string, double> Model::NamedThresholds() const {
+  std::map<std::string, double> named;
+  for (const CellClass type : kClasses)
+    named[Name(type)] = std::round(thresholds[Index(type)] * 1e4) / 1e4;
+  return named;
+}
+
+std::string Model::Serialize() const {
+  Safetensors file{{{"format_version", std::to_string(kModelFormatVersion)},
+                    {"name", name},
+                    {"architecture", architecture},
+                    {"classes", Join(ClassNames(), ",")},
+                    {"stain", Name(stain)},
+                    {"mpp", FormatNumber(mpp.value, 6)},
+                    {"suppression_radius_um", FormatNumber(suppression_radius.value, 6)},
+                    {"provenance", provenance}},
+                   weights};
+  for (const CellClass type : kClasses) {
+    file.metadata["threshold_" + Name(type)] = FormatNumber(thresholds[Index(type)], 4);
+  }
+  return file.Serialize();
+}
+
+}  // namespace cdscore

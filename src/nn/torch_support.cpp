@@ -1,0 +1,96 @@
+#include "cdscore/nn/torch_support.h"
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/upsample_nearest2d.h>
+#include <torch/headeronly/version.h>
+
+#include "cdscore/core/error.h"
+
+namespace cdscore {
+
+std::string TorchVersion() { return TORCH_VERSION; }
+
+at::Tensor ToTensor(const Weights& weights) {
+  return at::from_blob(const_cast<float*>(weights.values.data()), weights.shape, at::kFloat)
+      .clone();
+}
+
+Weights ToWeights(const at::Tensor& tensor) {
+  const at::Tensor plain = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
+  const float* values = plain.const_data_ptr<float>();
+  return {plain.sizes().vec(), {values, values + plain.numel()}};
+}
+
+at::Tensor WeightSteps(const at::Tensor& weight) {
+  return weight.abs().amax({1, 2, 3}, /*keepdim=*/true).clamp_min(1e-8).div(kLargestInt8Weight);
+}
+
+at::Tensor ToTensor(InvertedImage first, int count) {
+  return at::from_blob(const_cast<uint8_t*>(first.pixels), {count, first.height, first.width, 3},
+                       at::kByte)
+      .permute({0, 3, 1, 2});
+}
+
+HeadMaps ToHeadMaps(const at::Tensor& output) {
+  const auto plain = std::make_shared<at::Tensor>(output.permute({0, 2, 3, 1}).cpu().contiguous());
+  return {static_cast<int>(plain->size(1)),
+          static_cast<int>(plain->size(2)),
+          {plain, plain->data_ptr<float>()}};
+}
+
+at::Device DeviceNamed(const std::string& name) {
+  if (name != "cuda") return at::kCPU;
+  if (!at::hasCUDA()) {
+    throw Error(
+        "--device cuda: this build or this machine has no CUDA; build with environment-cuda.yml, "
+        "or use --device cpu");
+  }
+  // TF32 would round the reference path to 10 bits.
+  at::globalContext().setAllowTF32CuDNN(false);
+  return at::kCUDA;
+}
+
+void RequireDevice(const std::string& name) { DeviceNamed(name); }
+
+void UseOneTorchThread() {
+  [[maybe_unused]] static const bool kSetOnce = (at::set_num_threads(1), true);
+  [[maybe_unused]] thread_local const bool kSetForThread = (at::init_num_threads(), true);
+}
+
+at::Tensor Forward(const Network& network, const at::Tensor& image, const LayerFunction& compute) {
+  std::vector<size_t> last_use(network.size(), network.size());
+  for (size_t i = 0; i < network.size(); ++i) {
+    for (const int source : {network[i].input, network[i].residual}) {
+      if (source >= 0) last_use[source] = i;
+    }
+  }
+  std::vector<at::Tensor> outputs(network.size());
+  for (size_t i = 0; i < network.size(); ++i) {
+    const Layer& layer = network[i];
+    at::Tensor residual = layer.residual >= 0 ? outputs[layer.residual] : at::Tensor();
+    if (residual.defined() && layer.upsample_residual) {
+      residual = at::upsample_nearest2d(residual, {2 * residual.size(2), 2 * residual.size(3)});
+    }
+    outputs[i] = compute(i, layer.input >= 0 ? outputs[layer.input] : image, residual);
+    for (const int source : {layer.input, layer.residual}) {
+      if (source >= 0 && last_use[source] == i) outputs[source].reset();
+    }
+  }
+  return outputs.back();
+}
+
+at::Tensor Convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight,
+                    const at::Tensor& bias) {
+  return at::conv2d(input, weight, bias, layer.stride, layer.kernel / 2);
+}
+
+at::Tensor Activate(const Layer& layer, at::Tensor convolved, const at::Tensor& residual) {
+  if (residual.defined()) convolved.add_(residual);
+  if (layer.relu) convolved.relu_();
+  return convolved;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,129 @@
+#include "cdscore/spatial/region_scores.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "cdscore/annotation/polygons.h"
+#include "cdscore/spatial/distance_areas.h"
+#include "cdscore/spatial/front.h"
+
+namespace cdscore {
+namespace {
+
+// The polygons that can touch `box`; most pieces lie far from most outlines.
+Shape Near(const Shape& shape, const Box& box) {
+  Shape near;
+  std::ranges::copy_if(shape, back_inserter(near), [&](const Polygon& polygon) {
+    return Bounds(polygon.outline).Overlaps(box);
+  });
+  return near;
+}
+
+class Scorer {
+ public:
+  Scorer(const MarginRule& rule, Mpp mpp)
+      : rule_(rule),
+        mpp_(mpp),
+        bins_(static_cast<int>(std::ceil(rule.reach.value / rule.bin.value))) {
+    scores_.curve.resize(size_t{2} * bins_);
+    for (int i = 0; i <= bins_; ++i) edges_.push_back(mpp.ToPixels({i * rule.bin.value}));
+    edges_.push_back(mpp.ToPixels(rule.width));
+    std::ranges::sort(edges_);
+  }
+
+  void AddPiece(const Piece& piece, const Outlines& all_outlines, const CellIndex& all_cells) {
+    const Box box = Bounds(piece.shape);
+    const Outlines outlines{Near(all_outlines.tumor, box), Near(all_outlines.excluded, box)};
+    const Shape tissue = Difference(piece.shape, outlines.excluded);
+    const Shape tumor = Intersection(tissue, outlines.tumor);
+    const CellIndex cells = all_cells.Inside(tissue);
+    const CellIndex in_tumor = cells.Inside(outlines.tumor);
+    RegionCensuses censuses{Census::Of(tissue, cells.All(), mpp_),
+                            Census::Of(tumor, in_tumor.All(), mpp_)};
+
+    const std::vector<Segment> front =
+        tumor.empty() ? std::vector<Segment>()
+                      : FindFront(piece.shape, outlines, rule_.host_depth, mpp_);
+    if (front.empty()) {
+      censuses.core = censuses.tumor;
+    } else {
+      const SegmentTree tree(front);
+      Cells in_host;
+      std::ranges::set_difference(cells.All(), in_tumor.All(), back_inserter(in_host), {}, YThenX,
+                                  YThenX);
+      censuses.core = AddSide(tumor, in_tumor.All(), tree, -1, censuses.margin);
+      AddSide(Difference(tissue, outlines.tumor), in_host, tree, 1, censuses.margin);
+    }
+    scores_.total += censuses;
+    scores_.pieces.emplace_back(piece.number, censuses);
+    std::ranges::copy(front, back_inserter(scores_.front));
+    std::ranges::copy(tissue, back_inserter(scores_.tissue));
+    std::ranges::copy(tumor, back_inserter(scores_.tumor));
+  }
+
+  RegionScores Finish() { return std::move(scores_); }
+
+ private:
+  static std::pair<double, double> YThenX(const Cell& cell) {
+    return {cell.centre.y, cell.centre.x};
+  }
+
+  // Adds one side of the front to the curve and the margin. Returns what lies beyond the margin.
+  Census AddSide(const Shape& shape, const Cells& cells, const SegmentTree& front, int sign,
+                 Census& margin) {
+    Census beyond;
+    const auto add = [&](double distance, const auto& add_to) {
+      const double microns = mpp_.ToMicrons(distance).value;
+      add_to(microns <= rule_.width.value ? margin : beyond);
+      const double bin = std::floor(microns / rule_.bin.value);
+      if (bin < bins_)
+        add_to(scores_.curve[sign > 0 ? bins_ + static_cast<int>(bin)
+                                      : bins_ - 1 - static_cast<int>(bin)]);
+    };
+    const std::vector<double> areas = AreasByDistance(shape, front, edges_);
+    for (size_t i = 0; i < areas.size(); ++i) {
+      // Rounding leaves dust in the bins next to the tissue's end.
+      const double area = mpp_.ToMm2(areas[i]) > 1e-9 ? mpp_.ToMm2(areas[i]) : 0;
+      add(i + 1 < edges_.size() ? (edges_[i] + edges_[i + 1]) / 2 : edges_[i] + 1,
+          [&](Census& census) { census.area_mm2 += area; });
+    }
+    std::vector<double> distances(cells.size());
+    tbb::parallel_for(size_t{0}, cells.size(), [&](size_t i) {
+      distances[i] = std::sqrt(SquaredDistance(cells[i].centre, front.NearestTo(cells[i].centre)));
+    });
+    for (size_t i = 0; i < cells.size(); ++i)
+      add(distances[i], [&](Census& census) { census.Count(cells[i]); });
+    return beyond;
+  }
+
+  MarginRule rule_;
+  Mpp mpp_;
+  int bins_;  // on one side
+  std::vector<double> edges_;
+  RegionScores scores_;
+};
+
+}  // namespace
+
+RegionCensuses& RegionCensuses::operator+=(const RegionCensuses& other) {
+  tissue += other.tissue;
+  tumor += other.tumor;
+  margin += other.margin;
+  core += other.core;
+  return *this;
+}
+
+RegionScores ScoreRegions(const CellIndex& cells, const std::vector<Piece>& pieces,
+                          const Outlines& outlines, const MarginRule& rule, Mpp mpp) {
+  Scorer scorer(rule, mpp);
+  for (const Piece& piece : pieces) scorer.AddPiece(piece, outlines, cells);
+  RegionScores scores = scorer.Finish();
+  for (const Region& region : outlines.named) {
+    const Shape shape = Intersection(Near(scores.tissue, Bounds(region.shape)), region.shape);
+    scores.named.emplace_back(region.name, Census::Of(shape, cells.Inside(shape).All(), mpp));
+  }
+  return scores;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,28 @@
+#include "cdscore/stain/optical_density.h"
+
+namespace cdscore {
+
+cv::Mat ToOpticalDensity(const cv::Mat& rgb) {
+  static const cv::Mat kTable = [] {
+    cv::Mat table(1, 256, CV_32F);
+    for (int i = 0; i < 256; ++i)
+      table.at<float>(i) = static_cast<float>(-std::log((i + 1) / 256.0));
+    return table;
+  }();
+  cv::Mat density;
+  cv::LUT(rgb, kTable, density);
+  return density;
+}
+
+cv::Mat ToTransmission(const cv::Mat& density) {
+  cv::Mat transmission;
+  cv::exp(-density, transmission);
+  return transmission;
+}
+
+cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second) {
+  const cv::Vec3f rest = cv::normalize(first.cross(second));
+  return {first[0], second[0], rest[0], first[1], second[1], rest[1], first[2], second[2], rest[2]};
+}
+
+}  // namespace cdscore

@@ -1,0 +1,83 @@
+#include "cdscore/tissue/artefacts.h"
+
+#include <tbb/parallel_for.h>
+
+#include "cdscore/slide/morphology.h"
+#include "cdscore/stain/stain_kind.h"
+
+namespace cdscore {
+namespace {
+
+// What a pixel's colour alone suggests.
+Artefact Suspicion(cv::Vec3b pixel, cv::Vec3b glass, Stain stain) {
+  const cv::Vec3f density = DensityOf(pixel, glass);
+  const auto [red, green, blue] = density.val;
+  const auto [least, most] = std::minmax({red, green, blue});
+  if (most < 0.35F) return Artefact::kNone;
+  const bool green_ink = red > 1.6F * green + 0.1F && blue > 0.9F * green;
+  const bool blue_ink = red > 1.3F && blue < 0.3F * red;
+  const bool red_ink =
+      stain == Stain::kIhc && green > 0.6F && red < 0.3F * green && EosinIndex(density) > 0.6F;
+  if (green_ink || blue_ink || red_ink) return Artefact::kInk;
+  const float mean = (red + green + blue) / 3;
+  // Carbon absorbs all colours alike; the darkest DAB still lets red through.
+  const bool neutral = std::abs(green - red) < 0.07F * mean && blue > red - 0.05F * mean &&
+                       blue < red + 0.17F * mean;
+  const auto [darkest, brightest] = std::minmax({pixel[0], pixel[1], pixel[2]});
+  const bool black = brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
+  if (black || (neutral && mean > 0.5F)) return Artefact::kPigment;
+  // Lymphoid tissue in a strong H&E is as dark as a fold is on IHC.
+  const float fold_density = stain == Stain::kIhc ? 1.05F : 1.9F;
+  const bool violet = pixel[2] > pixel[0] + 4;
+  return violet && mean > fold_density && least > 0.6F * fold_density ? Artefact::kFold
+                                                                      : Artefact::kNone;
+}
+
+// How thick and how large a patch must be, and how far its effect reaches beyond it.
+struct PatchRule {
+  Artefact artefact;
+  Microns least_radius;
+  double least_mm2;
+  Microns rim;
+};
+
+// Later rules overwrite earlier ones. A single dark nucleus passes none of them.
+constexpr std::array kRules = {PatchRule{Artefact::kFold, {12}, 0.005, {8}},
+                               PatchRule{Artefact::kPigment, {4}, 0.0004, {8}},
+                               PatchRule{Artefact::kInk, {8}, 0.002, {12}}};
+
+}  // namespace
+
+std::string Name(Artefact artefact) {
+  static constexpr std::array kNames = {"none", "ink", "pigment", "fold", "blur"};
+  return kNames.at(static_cast<size_t>(artefact));
+}
+
+cv::Mat FindArtefacts(const Overview& overview, const Tissue& tissue, Stain stain) {
+  cv::Mat suspected = cv::Mat::zeros(overview.rgb.size(), CV_8U);
+  tbb::parallel_for(0, suspected.rows, [&](int y) {
+    for (int x = 0; x < suspected.cols; ++x) {
+      if (tissue.mask.pixels.at<uint8_t>(y, x) == 0) continue;
+      suspected.at<uint8_t>(y, x) =
+          static_cast<uint8_t>(Suspicion(overview.rgb.at<cv::Vec3b>(y, x), tissue.glass, stain));
+    }
+  });
+  const auto radius = [&](Microns length) { return overview.mpp.ToPixels(length) + 0.3; };
+  cv::Mat found = cv::Mat::zeros(suspected.size(), CV_8U);
+  for (const PatchRule& rule : kRules) {
+    cv::Mat patches = suspected == static_cast<int>(rule.artefact);
+    if (!cv::hasNonZero(patches)) continue;
+    patches = Opened(patches, radius(rule.least_radius));
+    DropSmallParts(patches, overview.mpp.FromMm2(rule.least_mm2));
+    if (!cv::hasNonZero(patches)) continue;
+    found.setTo(static_cast<int>(rule.artefact),
+                Dilated(patches, radius(rule.rim)) & tissue.mask.pixels);
+  }
+  // Black over a wide stretch is a pen's, not the lung's.
+  cv::Mat pen = found == static_cast<int>(Artefact::kPigment);
+  DropSmallParts(pen, overview.mpp.FromMm2(0.05));
+  found.setTo(static_cast<int>(Artefact::kInk), pen);
+  return found;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,125 @@
+#include "cdscore/tissue/tissue_mask.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "cdscore/slide/morphology.h"
+
+namespace cdscore {
+namespace {
+
+constexpr Microns kWidestCrack{30};
+constexpr double kSmallestPieceMm2 = 0.004;
+
+int Spread(int a, int b, int c) { return std::max({a, b, c}) - std::min({a, b, c}); }
+
+// The median of the bright blocks that are quite flat. Even pale stroma is not.
+cv::Vec3b GlassColour(const cv::Mat& rgb) {
+  constexpr int kBlock = 8;
+  const int stride =
+      kBlock * std::max(cvFloor(std::sqrt(static_cast<double>(rgb.total()) / 1e6)), 1);
+  std::vector<cv::Vec3b> flat;
+  int unscanned = 0;
+  for (int y = 0; y + kBlock <= rgb.rows; y += stride) {
+    for (int x = 0; x + kBlock <= rgb.cols; x += stride) {
+      cv::Scalar mean;
+      cv::Scalar deviation;
+      cv::meanStdDev(rgb({x, y, kBlock, kBlock}), mean, deviation);
+      const cv::Vec3b colour = cv::Vec3d(mean.val);
+      if (deviation[1] > 1.2 || colour[1] < 170 || Spread(colour[0], colour[1], colour[2]) > 25)
+        continue;
+      if (colour == cv::Vec3b::all(255)) {
+        ++unscanned;
+      } else {
+        flat.push_back(colour);
+      }
+    }
+  }
+  constexpr int kFewestBlocks = 4;
+  if (std::ssize(flat) < std::max(kFewestBlocks, unscanned / 100)) {
+    return cv::Vec3b::all(unscanned >= kFewestBlocks ? 255 : 244);
+  }
+  const auto middle = flat.begin() + std::ssize(flat) / 2;
+  std::ranges::nth_element(flat, middle, {}, [](cv::Vec3b colour) { return colour[1]; });
+  return *middle;
+}
+
+// In grey levels below the glass.
+constexpr int kLeastDimming = 3;
+constexpr int kLeastColour = 6;
+constexpr int kLeastStructure = 4;
+constexpr int kDarkBeyondDoubt = 45;
+constexpr int kStructureReach = 3;
+
+void MarkEvidence(const cv::Mat& rgb, cv::Vec3b glass, cv::Mat evidence, int skipped_rows) {
+  cv::Mat_<uint8_t> dimming(rgb.size());
+  cv::Mat_<uint8_t> colour(rgb.size());
+  for (int y = 0; y < rgb.rows; ++y) {
+    const auto* pixel = rgb.ptr<cv::Vec3b>(y);
+    for (int x = 0; x < rgb.cols; ++x) {
+      const auto below = [&](int channel) {
+        return std::max(glass[channel] - pixel[x][channel], 0);
+      };
+      dimming(y, x) = static_cast<uint8_t>((below(0) + 2 * below(1) + below(2)) / 4);
+      colour(y, x) = static_cast<uint8_t>(Spread(below(0), below(1), below(2)));
+    }
+  }
+  // Thin dark things stand out of an opening; a smudge, or the edge of an unscanned block, does
+  // not.
+  cv::Mat structure;
+  const int side = 2 * kStructureReach + 1;
+  cv::morphologyEx(dimming, structure, cv::MORPH_TOPHAT, cv::Mat::ones(side, side, CV_8U));
+  // JPEG smears colour and ripples over the glass next to stain, in proportion to that stain.
+  cv::Mat nearby;
+  cv::dilate(dimming, nearby, cv::Mat::ones(side, side, CV_8U));
+  const cv::Mat found =
+      ((colour >= kLeastColour) | (structure >= kLeastStructure) | (dimming >= kDarkBeyondDoubt)) &
+      (dimming >= kLeastDimming) & (dimming > nearby / 7);
+  found.rowRange(skipped_rows, skipped_rows + evidence.rows).copyTo(evidence);
+}
+
+// Fat shows only as a net of membranes, whose meshes are far wider than a crack.
+cv::Mat FindFat(const cv::Mat& evidence, Mpp fine) {
+  if (std::min(evidence.cols, evidence.rows) < 2) return evidence;
+  const cv::Size size = evidence.size() / 2;
+  const Mpp mpp{2 * fine.value};
+  cv::Mat cover;
+  cv::resize(evidence(cv::Rect({}, size * 2)), cover, size, 0, 0, cv::INTER_AREA);
+  const cv::Mat solid = Opened(cover > 127, mpp.ToPixels({18}));
+  cv::Mat strands = (cover > 0) & ~Dilated(solid, mpp.ToPixels({18}));
+  DropParts(strands, [&](int /*area*/, cv::Rect bounds) {
+    return std::max(bounds.width, bounds.height) < mpp.ToPixels({35});
+  });
+  cv::Mat fat = Opened(Closed(strands, mpp.ToPixels({55})), mpp.ToPixels({35}));
+  DropSmallParts(fat, mpp.FromMm2(0.02));
+  cv::resize(fat, fat, evidence.size(), 0, 0, cv::INTER_NEAREST);
+  return fat;
+}
+
+}  // namespace
+
+Tissue FindTissue(const Overview& overview) {
+  const cv::Mat& rgb = overview.rgb;
+  const cv::Vec3b glass = GlassColour(rgb);
+  cv::Mat mask(rgb.size(), CV_8U);
+  constexpr int kBandRows = 128;
+  tbb::parallel_for(0, rgb.rows, kBandRows, [&](int top) {
+    const int bottom = std::min(top + kBandRows, rgb.rows);
+    const int first = std::max(top - 2 * kStructureReach, 0);
+    MarkEvidence(rgb.rowRange(first, std::min(bottom + 2 * kStructureReach, rgb.rows)), glass,
+                 mask.rowRange(top, bottom), top - first);
+  });
+
+  const auto total = static_cast<double>(mask.total());
+  mask |= FindFat(mask, overview.mpp);
+  mask = Closed(mask, overview.mpp.ToPixels(kWidestCrack) / 2 + 0.4);
+  FillSmallHoles(mask, overview.mpp.FromMm2(kLargestLumenMm2));
+  // Hairs, scratches and the coverslip's edge are thin.
+  mask = Opened(mask, overview.mpp.ToPixels({8}));
+  DropSmallParts(mask, std::min(overview.mpp.FromMm2(kSmallestPieceMm2), total / 20));
+  return {{overview.raster, mask}, glass};
+}
+
+}  // namespace cdscore

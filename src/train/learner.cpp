@@ -1,0 +1,208 @@
+#include "cdscore/train/learner.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/cpu/Utils.h>
+#include <ATen/ops/_fused_adamw.h>
+#include <ATen/ops/batch_norm.h>
+#include <ATen/ops/zeros.h>
+#include <ATen/ops/zeros_like.h>
+#include <tbb/parallel_for.h>
+
+#include "cdscore/core/random.h"
+#include "cdscore/train/detection_loss.h"
+
+namespace cdscore {
+namespace {
+
+// By name. A layer has a .weight and a .bias; while it is normalised also a .gain, and the running
+// .mean and .variance. What AdamW has updated has a .first and a .second moment.
+using TensorMap = std::map<std::string, at::Tensor>;
+
+constexpr double kEpsilon = 1e-5;
+constexpr double kMomentum = 0.02;
+constexpr const char* kUpdates = "updates";
+constexpr const char* kQuantized = "quantized";
+
+at::Tensor OnInt8Grid(const at::Tensor& weight) {
+  const at::Tensor steps = WeightSteps(weight);
+  return weight.div(steps).round_().mul_(steps);
+}
+
+TensorMap Folded(const Network& network, const TensorMap& state) {
+  TensorMap folded;
+  for (const Layer& layer : network) {
+    at::Tensor weight = state.at(layer.name + ".weight");
+    at::Tensor bias = state.at(layer.name + ".bias");
+    if (state.contains(layer.name + ".gain")) {
+      const at::Tensor scale =
+          state.at(layer.name + ".gain") / (state.at(layer.name + ".variance") + kEpsilon).sqrt();
+      weight = weight * scale.view({-1, 1, 1, 1});
+      bias = bias - state.at(layer.name + ".mean") * scale;
+    }
+    folded[layer.name + ".weight"] = weight;
+    folded[layer.name + ".bias"] = bias;
+  }
+  return folded;
+}
+
+NamedWeights ToNamedWeights(const TensorMap& tensors) {
+  NamedWeights weights;
+  for (const auto& [name, tensor] : tensors) weights[name] = ToWeights(tensor);
+  return weights;
+}
+
+// What one thread learnt from one part of a batch.
+struct Lesson {
+  double loss = 0;
+  TensorMap gradients;
+  TensorMap statistics;
+};
+
+}  // namespace
+
+struct Learner::Tensors {
+  Network network;
+  at::Device device;
+  TensorMap state;
+
+  Lesson Learn(const Batch& batch, bool train_backbone) const;
+  void Update(const TensorMap& gradients, const StepSettings& settings);
+};
+
+Lesson Learner::Tensors::Learn(const Batch& batch, bool train_backbone) const {
+  UseOneTorchThread();
+  const at::ScalarType type =
+      device.is_cpu() && at::cpu::is_avx512_bf16_supported() ? at::kBFloat16 : at::kFloat;
+  const bool quantized = state.contains(kQuantized);
+  Lesson lesson;
+  TensorMap leaves;
+  const auto compute = [&](size_t index, const at::Tensor& input, const at::Tensor& residual) {
+    const Layer& layer = network[index];
+    // The gradient at the rounded weights updates the exact ones.
+    const auto leaf = [&](const std::string& part, at::ScalarType as) {
+      const at::Tensor& exact = state.at(layer.name + part);
+      at::Tensor value = (quantized && exact.dim() > 1 ? OnInt8Grid(exact) : exact).to(as).detach();
+      if (train_backbone || !layer.backbone) leaves[layer.name + part] = value.requires_grad_();
+      return value;
+    };
+    const auto running = [&](const std::string& part) {
+      return lesson.statistics[layer.name + part] = state.at(layer.name + part).clone();
+    };
+    const at::Tensor weight = leaf(".weight", type);
+    if (!state.contains(layer.name + ".gain")) {
+      return Activate(layer, Convolve(layer, input, weight, leaf(".bias", type)), residual);
+    }
+    return Activate(
+        layer,
+        at::batch_norm(Convolve(layer, input, weight, {}), leaf(".gain", at::kFloat),
+                       leaf(".bias", at::kFloat), running(".mean"), running(".variance"),
+                       /*training=*/true, kMomentum, kEpsilon, /*cudnn_enabled=*/true),
+        residual);
+  };
+  const at::Tensor images = ToTensor({batch.inverted.data(), batch.side, batch.side}, batch.count);
+  const at::Tensor loss =
+      DetectionLoss(Forward(network, images.to(device).to(type).mul_(kInputScale), compute), batch);
+  loss.backward();
+  lesson.loss = loss.item<double>();
+  for (const auto& [name, leaf] : leaves)
+    lesson.gradients[name] = leaf.grad().to(at::kFloat).contiguous();
+  return lesson;
+}
+
+void Learner::Tensors::Update(const TensorMap& gradients, const StepSettings& settings) {
+  const at::Tensor updates = state.at(kUpdates).add_(1);
+  for (const Layer& layer : network) {
+    const double rate =
+        settings.learning_rate * (layer.backbone ? settings.backbone_rate_share : 1);
+    for (const char* part : {".weight", ".gain", ".bias"}) {
+      const std::string name = layer.name + part;
+      if (!gradients.contains(name)) continue;
+      const at::Tensor& value = state.at(name);
+      const auto moment = [&](const char* which) {
+        at::Tensor& sum = state[name + which];
+        if (!sum.defined()) sum = at::zeros_like(value);
+        return sum;
+      };
+      at::_fused_adamw_({value}, {gradients.at(name)}, {moment(".first")}, {moment(".second")}, {},
+                        {updates}, rate, 0.9, 0.99, value.dim() > 1 ? settings.weight_decay : 0,
+                        1e-8,
+                        /*amsgrad=*/false, /*maximize=*/false);
+    }
+  }
+}
+
+Learner::Learner(const std::string& architecture, const NamedWeights& state,
+                 const std::string& device)
+    : tensors_(std::make_unique<Tensors>(BuildNetwork(architecture), DeviceNamed(device))) {
+  UseOneTorchThread();
+  for (const auto& [name, weights] : state)
+    tensors_->state[name] = ToTensor(weights).to(tensors_->device);
+}
+
+Learner::~Learner() = default;
+
+NamedWeights Learner::RandomWeights(const std::string& architecture, int seed) {
+  Random random{seed};
+  NamedWeights weights;
+  for (const Layer& layer : BuildNetwork(architecture)) {
+    const auto fill = [&](const char* part, float value) -> std::vector<float>& {
+      return (weights[layer.name + part] = {{layer.out_channels},
+                                            std::vector(layer.out_channels, value)})
+          .values;
+    };
+    const int fan_in = layer.in_channels * layer.kernel * layer.kernel;
+    Weights& kernel = weights[layer.name + ".weight"] = {layer.WeightShape()};
+    for (int i = 0; i < fan_in * layer.out_channels; ++i) {
+      kernel.values.push_back(
+          static_cast<float>(random.Normal(std::sqrt((layer.relu ? 1 : 0.05) / fan_in))));
+    }
+    // Few anchors hold a cell, so the head starts out saying so.
+    fill(".bias", 0)[kPresence] = layer.relu ? 0 : -2.5F;
+    if (!layer.relu) continue;
+    fill(".gain", layer.residual >= 0 && layer.backbone ? 0.3F : 1);
+    fill(".mean", 0);
+    fill(".variance", 1);
+  }
+  return weights;
+}
+
+void Learner::StartPhase(bool quantized) {
+  auto& [network, device, state] = *tensors_;
+  std::erase_if(state, [](const auto& entry) {
+    return entry.first.ends_with(".first") || entry.first.ends_with(".second") ||
+           entry.first == kQuantized;
+  });
+  if (quantized) state = Folded(network, state);
+  state[kUpdates] = at::zeros({1}, device);
+  if (quantized) state[kQuantized] = at::zeros({1}, device);
+}
+
+double Learner::Step(int parts, const std::function<Batch(int part)>& make,
+                     const StepSettings& settings) {
+  std::vector<Lesson> lessons(parts);
+  tbb::parallel_for(0, parts, [&](int part) {
+    lessons[part] = tensors_->Learn(make(part), settings.backbone_rate_share > 0);
+  });
+  // AdamW ignores the gradients' scale, so their sum serves as well as their mean.
+  Lesson& sum = lessons[0];
+  for (int part = 1; part < parts; ++part) {
+    sum.loss += lessons[part].loss;
+    for (auto& [name, value] : sum.gradients) value += lessons[part].gradients.at(name);
+    for (auto& [name, value] : sum.statistics) value += lessons[part].statistics.at(name);
+  }
+  for (const auto& [name, value] : sum.statistics) tensors_->state[name] = value / parts;
+  tensors_->Update(sum.gradients, settings);
+  return sum.loss / parts;
+}
+
+NamedWeights Learner::FoldedWeights() const {
+  TensorMap folded = Folded(tensors_->network, tensors_->state);
+  for (auto& [name, value] : folded) {
+    if (value.dim() > 1 && tensors_->state.contains(kQuantized)) value = OnInt8Grid(value);
+  }
+  return ToNamedWeights(folded);
+}
+
+NamedWeights Learner::State() const { return ToNamedWeights(tensors_->state); }
+
+}  // namespace cdscore

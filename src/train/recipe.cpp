@@ -1,0 +1,61 @@
+#include "cdscore/train/recipe.h"
+
+#include "cdscore/dataset/texture.h"
+
+namespace cdscore {
+
+void SourceSettings::Declare(Options& options) {
+  options.Add("path", path, "A manifest, a folder or an image").Positional();
+  labels.Declare(options);
+  options.Add("mpp", mpp, "The resolution in um/px; overrules the manifest");
+  options.Add("share", share, "Its weight in a batch; 0 only validates").Within(0, 1e6);
+  options.Add("restain", restain, "The images are H&E, and are restained as IHC");
+  options.Add("count", count, "The immune count of images that have no labels").Within(0, 1e6);
+  options
+      .Add("self_label_as", self_label_as,
+           "The class of every self-labelled cell that is not immune")
+      .OneOf({"tumor", "other"});
+  options.Add("validation_groups", validation_groups, "Training groups to validate on instead");
+  options.Add("credit", credit, "Who made the data, and its terms, for the model's card");
+}
+
+void Phase::Declare(Options& options) {
+  options.Add("steps", steps, "The number of batches").Within(1, 1e7);
+  options.Add("learning_rate", learning_rate, "AdamW's peak rate").Within(0, 1);
+  options
+      .Add("backbone_rate_share", backbone_rate_share, "The backbone's share of it; 0 freezes it")
+      .Within(0, 1);
+  options.Add("self_label", self_label, "Also learn from images that have a count or no labels");
+  options.Add("quantized", quantized, "Fix the normalisation, and keep weights on the int8 grid");
+}
+
+void Recipe::Declare(Options& options) {
+  options.Add("dataset", sources, "A data set manifest or folder; give several to mix them");
+  options.Add("name", name, "The model's name");
+  options.Add("stain", stain, "The stain that it is for; by default that of --from, or ihc")
+      .OneOf({"ihc", "he"});
+  options.Add("phases", phases, "The schedule").ConfigOnly();
+  options.Add("batch", batch, "Crops in a batch").Within(1, 1024);
+  options.Add("crop", crop, "A crop's side in pixels, a multiple of 32")
+      .Within(64, kLargestTexture);
+  options.Add("epoch_steps", epoch_steps, "Batches between validations and checkpoints")
+      .Within(1, 1e6);
+  options.Add("weight_decay", weight_decay, "AdamW's weight decay").Within(0, 1);
+  options.Add("seed", seed, "The same seed repeats a run exactly");
+  options
+      .Add("thresholds", thresholds,
+           "Fixed score thresholds, such as tumor=0.4; the rest are chosen on validation data")
+      .Within(0.05, 1);
+  options.Add("terms", terms, "The terms of use of the weights, for the model's card").ConfigOnly();
+}
+
+std::vector<Phase> DefaultPhases(bool fine_tuning) {
+  if (fine_tuning) {
+    return {{.steps = 750, .learning_rate = 3e-4, .backbone_rate_share = 0.3, .quantized = true}};
+  }
+  return {{.steps = 5000, .learning_rate = 4e-3, .self_label = false},
+          {.steps = 3000, .learning_rate = 2e-3},
+          {.steps = 500, .learning_rate = 5e-5, .quantized = true}};
+}
+
+}  // namespace cdscore

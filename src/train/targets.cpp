@@ -1,0 +1,85 @@
+#include "cdscore/train/targets.h"
+
+#include <algorithm>
+
+#include "cdscore/nn/network.h"
+
+namespace cdscore {
+namespace {
+
+// In squared pixels. Some anchor is always within the plateau, so a cell's score does not depend
+// on where it falls between anchors.
+constexpr double kPlateau = kHeadStride * kHeadStride / 2.0;
+constexpr double kFading = 10;
+constexpr double kReach = 7.5 * 7.5;
+
+Point AnchorAt(int row, int column) { return Point{column + 0.5, row + 0.5} * kHeadStride; }
+
+// For each anchor the nearest label within reach, or null. A certain label beats a doubtful one.
+std::vector<const Label*> AssignAnchors(const std::vector<Label>& labels, int anchors) {
+  std::vector<const Label*> owners(static_cast<size_t>(anchors) * anchors);
+  std::vector<double> best(owners.size(), 2 * kReach);
+  for (const Label& label : labels) {
+    const int row = cvFloor(label.centre.y / kHeadStride);
+    const int column = cvFloor(label.centre.x / kHeadStride);
+    for (int y = std::max(row - 2, 0); y <= std::min(row + 2, anchors - 1); ++y) {
+      for (int x = std::max(column - 2, 0); x <= std::min(column + 2, anchors - 1); ++x) {
+        const double squared = SquaredDistance(AnchorAt(y, x), label.centre);
+        const double rank = squared + (label.certain ? 0 : kPlateau);
+        if (squared < kReach && rank < best[y * anchors + x]) {
+          best[y * anchors + x] = rank;
+          owners[y * anchors + x] = &label;
+        }
+      }
+    }
+  }
+  return owners;
+}
+
+std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor,
+                                             PerClass<bool> counted) {
+  std::array<double, kTargetChannels> target{};
+  if (label != nullptr && label->certain) {
+    const Point offset = (label->centre - anchor) * (1.0 / kHeadStride);
+    target[kTargetPresence] =
+        std::exp(-std::max(SquaredDistance(label->centre, anchor) - kPlateau, 0.0) / kFading);
+    target[kTargetOffset] = offset.x;
+    target[kTargetOffset + 1] = offset.y;
+    if (label->width > 0 && label->height > 0) {
+      target[kTargetLogSize] = std::log(label->width / kAnchorSide);
+      target[kTargetLogSize + 1] = std::log(label->height / kAnchorSide);
+      target[kTargetHasSize] = 1;
+    }
+    std::ranges::copy(label->allowed, &target[kTargetAllowed]);
+    counted = kAnyClass;
+  } else if (label != nullptr) {
+    for (int i = 0; i < kClassCount; ++i) counted[i] = counted[i] && !label->allowed[i];
+  }
+  std::ranges::copy(counted, &target[kTargetCounted]);
+  return target;
+}
+
+}  // namespace
+
+void Batch::Add(const Sample& crop) {
+  side = crop.rgb.cols;
+  ++count;
+  const cv::Mat pixels = ~crop.rgb;
+  inverted.insert(inverted.end(), pixels.datastart, pixels.dataend);
+
+  const int anchors = side / kHeadStride;
+  const std::vector<const Label*> owners = AssignAnchors(crop.labels, anchors);
+  const size_t start = targets.size();
+  targets.resize(start + kTargetChannels * owners.size());
+  for (int i = 0; i < std::ssize(owners); ++i) {
+    const Point anchor = AnchorAt(i / anchors, i % anchors);
+    const bool annotated = crop.annotated.empty() ||
+                           crop.annotated.at<uint8_t>(cvFloor(anchor.y), cvFloor(anchor.x)) != 0;
+    const auto target = TargetOf(owners[i], anchor, annotated ? crop.complete : PerClass<bool>{});
+    for (size_t c = 0; c < target.size(); ++c) {
+      targets[start + c * owners.size() + i] = static_cast<float>(target[c]);
+    }
+  }
+}
+
+}  // namespace cdscore

@@ -1,0 +1,129 @@
+#include "cdscore/train/training_data.h"
+
+#include <tbb/parallel_for.h>
+
+#include <set>
+
+#include "cdscore/annotation/read.h"
+#include "cdscore/core/text.h"
+#include "cdscore/detect/detector.h"
+#include "cdscore/io/codecs.h"
+
+namespace cdscore {
+namespace {
+
+// Training images are held in memory; this is 4 x 4 mm.
+constexpr int kLargestImagePixels = 8400 * 8400;
+
+Label ToLabel(const Cell& cell) {
+  return {cell.centre, cell.width, cell.height,
+          IsClassified(cell.type) ? Label::Only(cell.type) : kAnyClass};
+}
+
+// Cuts out `field`, or the whole image if that is empty.
+TrainingImage Cut(const Slide& slide, Mpp mpp, Mpp model_mpp, const Cells& cells,
+                  const Shape& field) {
+  const SlideView view(slide, model_mpp.value / mpp.value, kScaleTolerance);
+  const double scale = view.Downsample();
+  cv::Rect area = view.Bounds();
+  if (!field.empty()) area &= PixelsUnder(Bounds(field), scale);
+  if (area.empty())
+    throw Error(slide.Path(), "has an annotated field outside it; check the regions");
+  if (1.0 * area.width * area.height > kLargestImagePixels) {
+    throw Error(slide.Path(), "is over 16 mm2; outline its annotated fields, in a regions column");
+  }
+  TrainingImage image{.sample = {view.Read(area)}, .mpp = {mpp.value * scale}};
+  const Box extent{Point{1.0 * area.x, 1.0 * area.y} * scale,
+                   Point{1.0 * area.br().x, 1.0 * area.br().y} * scale};
+  if (!field.empty()) image.sample.annotated = Mask::Of(field, Raster::Over(extent, scale)).pixels;
+  for (Cell cell : cells) {
+    if (!extent.Grown(scale).Contains(cell.centre)) continue;
+    cell.centre = (cell.centre - extent.min) * (1 / scale);
+    cell.width /= static_cast<float>(scale);
+    cell.height /= static_cast<float>(scale);
+    image.cells.push_back(cell);
+    image.sample.labels.push_back(ToLabel(cell));
+  }
+  return image;
+}
+
+std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings& settings,
+                                Mpp model_mpp) {
+  const Slide slide(entry.image);
+  const Mpp mpp = slide.Resolution(entry.mpp);
+  const SlideFrame frame = slide.Frame(mpp);
+  const bool labelled = !entry.cells.empty();
+  const Cells cells = labelled ? ReadCells(entry.cells, frame, settings.labels.classes) : Cells();
+  std::vector<Shape> fields = {{}};
+  if (!entry.regions.empty()) {
+    fields.clear();
+    for (Polygon& field : ReadFields(entry.regions, frame)) fields.push_back({std::move(field)});
+  }
+  std::vector<TrainingImage> images;
+  size_t cells_inside = 0;
+  for (const Shape& field : fields) {
+    TrainingImage& image = images.emplace_back(Cut(slide, mpp, model_mpp, cells, field));
+    cells_inside += image.cells.size();
+    image.self_labelled = !labelled;
+    if (labelled) image.sample.complete = settings.labels.CompleteClasses();
+    if (!labelled && fields.size() == 1) image.count = entry.count ? entry.count : settings.count;
+  }
+  if (2 * cells_inside < cells.size() && entry.regions.empty()) {
+    throw Error(entry.cells, "has most of its cells outside " + entry.image.filename().string() +
+                                 "; check that they belong together");
+  }
+  return images;
+}
+
+}  // namespace
+
+TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp) {
+  Dataset dataset = ReadDataset(settings.path, settings.labels, settings.mpp);
+  std::erase_if(dataset.entries, [](const DatasetEntry& entry) { return entry.split == "test"; });
+  if (dataset.entries.empty())
+    throw Error(settings.path, "has only a test split; add a train split");
+  const std::set<std::string> held_out(settings.validation_groups.begin(),
+                                       settings.validation_groups.end());
+  for (const std::string& group : held_out) {
+    if (std::ranges::count(dataset.entries, group, &DatasetEntry::group) == 0) {
+      throw Error(settings.path,
+                  "has no training group " + Quoted(group) + "; correct validation_groups");
+    }
+  }
+  std::vector<std::vector<TrainingImage>> loaded(dataset.entries.size());
+  tbb::parallel_for(size_t{0}, loaded.size(),
+                    [&](size_t i) { loaded[i] = Load(dataset.entries[i], settings, model_mpp); });
+  TrainingSource source{settings, dataset.name};
+  for (size_t i = 0; i < loaded.size(); ++i) {
+    const DatasetEntry& entry = dataset.entries[i];
+    // Restained images cannot vouch for real IHC, so all of them train.
+    const bool validates =
+        !settings.restain && (entry.split == "val" || held_out.contains(entry.group));
+    std::ranges::move(loaded[i], back_inserter(validates ? source.validation : source.train));
+  }
+  return source;
+}
+
+std::string Digest(const std::vector<TrainingSource>& sources) {
+  std::string digests;
+  const auto add = [&](const TrainingImage& image) {
+    const cv::Mat& rgb = image.sample.rgb;
+    std::string text = std::to_string(image.count.value_or(-1));
+    for (const Cell& cell : image.cells) {
+      for (const double value :
+           {cell.centre.x, cell.centre.y, 1.0 * cell.width, 1.0 * cell.height}) {
+        text += FormatNumber(value, 2) + ",";
+      }
+      text += Name(cell.type);
+    }
+    digests += Sha256({rgb.ptr<char>(), rgb.total() * rgb.elemSize()}) + Sha256(text);
+  };
+  for (const TrainingSource& source : sources) {
+    std::ranges::for_each(source.train, add);
+    digests += "|";
+    std::ranges::for_each(source.validation, add);
+  }
+  return Sha256(digests);
+}
+
+}  // namespace cdscore

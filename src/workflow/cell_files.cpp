@@ -1,0 +1,74 @@
+#include "cdscore/workflow/cell_files.h"
+
+#include "cdscore/annotation/polygons.h"
+#include "cdscore/annotation/read.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/codecs.h"
+
+namespace cdscore {
+
+void ComparisonSettings::Declare(Options& options) {
+  frame.Declare(options);
+  DeclareQuPathCrop(options, qupath_crop);
+  options.Add("regions", regions,
+              "The annotated fields, a file or a folder; cells outside them do not count");
+  options.Add("radius_um", radius, "How far apart two marks of one cell may be").Within(0.01, 100);
+  options
+      .Add("matching", matching, "assign-first is the paper's order, which loses some true pairs")
+      .OneOf({"radius-first", "assign-first"});
+}
+
+MatchingProtocol ComparisonSettings::Protocol(Mpp mpp) const {
+  return {mpp.ToPixels(radius),
+          matching == "assign-first" ? MatchingRule::kAssignFirst : MatchingRule::kRadiusFirst};
+}
+
+std::vector<CellFiles> PairCellFiles(const std::vector<fs::path>& sources,
+                                     const std::optional<fs::path>& regions, bool all_must_pair,
+                                     std::vector<std::string>& warnings) {
+  for (const fs::path& source : sources) {
+    if (!fs::is_directory(source)) RequireFile(source);
+  }
+  const auto folders = std::ranges::count_if(sources, IsFolderOfAnnotations);
+  std::vector<CellFiles> images;
+  if (folders == 0) {
+    CellFiles& image = images.emplace_back(
+        fs::is_directory(sources[0]) ? sources[0].filename().string() : AnnotationName(sources[0]));
+    std::ranges::transform(sources, back_inserter(image.files), CellFileOf);
+  } else if (folders < std::ssize(sources)) {
+    throw UsageError("give the cells all as files or all as folders");
+  } else {
+    const AnnotationFolder first(sources[0], AnnotationFolder::kFilesAndResults);
+    for (const std::string& name : first.Names())
+      images.push_back({name, {first.Require(name, sources[0])}});
+    if (images.empty()) throw Error(sources[0], "holds no cell files; check the folder");
+    for (const fs::path& source : std::span(sources).subspan(1)) {
+      const AnnotationFolder folder(source, AnnotationFolder::kFilesAndResults);
+      for (CellFiles& image : images)
+        image.files.push_back(folder.Require(image.name, image.files[0]));
+      std::vector<std::string> extra = folder.Names();
+      std::erase_if(extra, [&](const std::string& name) { return first.Find(name).has_value(); });
+      if (extra.empty()) continue;
+      if (all_must_pair) first.Require(extra[0], folder.Require(extra[0], source));
+      warnings.push_back("These have no truth, and are left out: " + Join(extra) + ".");
+    }
+  }
+  const FileOrFolder fields(regions, AnnotationFolder::kFilesOnly);
+  for (CellFiles& image : images)
+    image.fields = fields.For(image.name, image.files[0]).value_or("");
+  return images;
+}
+
+void KeepWithin(const Shape& fields, Cells& cells) {
+  if (fields.empty()) return;
+  const ShapeIndex index(fields);
+  std::erase_if(cells, [&](const Cell& cell) { return !index.Contains(cell.centre); });
+}
+
+Json Fingerprints(const std::vector<fs::path>& files) {
+  Json fingerprints = Json::array();
+  for (const fs::path& file : files) fingerprints.push_back(file.empty() ? "" : Fingerprint(file));
+  return fingerprints;
+}
+
+}  // namespace cdscore

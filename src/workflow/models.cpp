@@ -1,0 +1,38 @@
+#include "cdscore/workflow/models.h"
+
+#include "cdscore/core/text.h"
+#include "cdscore/io/codecs.h"
+
+namespace cdscore {
+
+const BuiltinModel* FindBuiltinModel(const std::string& name) {
+  const auto found = std::ranges::find(BuiltinModels(), Lower(name), &BuiltinModel::name);
+  return found == BuiltinModels().end() ? nullptr : &*found;
+}
+
+ModelName Field<ModelName>::Read(const Json& value, const fs::path& folder) {
+  const BuiltinModel* builtin = FindBuiltinModel(Field<std::string>::Read(value, folder));
+  return {builtin != nullptr ? std::string(builtin->name)
+                             : Field<fs::path>::Read(value, folder).string()};
+}
+
+LoadedModel LoadModel(const ModelName& name) {
+  constexpr size_t kLargestModelBytes = 512 << 20;
+  const BuiltinModel* builtin = FindBuiltinModel(name.text);
+  const std::string file = builtin != nullptr ? "" : ReadBytes(name.text, kLargestModelBytes);
+  const std::string_view bytes = builtin != nullptr ? builtin->bytes : file;
+  try {
+    return {Model::Parse(bytes), Sha256(bytes)};
+  } catch (const Error& error) {
+    throw Error(name.text, std::string("is not a usable model: ") + error.what() +
+                               "; give a model.safetensors from cdscore train");
+  }
+}
+
+Json Describe(const LoadedModel& loaded) {
+  return {{"name", loaded.model.name},
+          {"sha256", loaded.sha256},
+          {"thresholds", loaded.model.NamedThresholds()}};
+}
+
+}  // namespace cdscore

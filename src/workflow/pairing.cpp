@@ -1,0 +1,81 @@
+#include "cdscore/workflow/pairing.h"
+
+#include "cdscore/annotation/read.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+#include "cdscore/spatial/detection.h"
+
+namespace cdscore {
+namespace {
+
+constexpr std::string_view kConsensus = "_consensus";
+
+std::string Plain(const std::string& name) {
+  return Lower(name).ends_with(kConsensus) ? name.substr(0, name.size() - kConsensus.size()) : name;
+}
+
+}  // namespace
+
+AnnotationFolder::AnnotationFolder(const fs::path& folder, Content content) : folder_(folder) {
+  const auto add = [&](const std::string& name, const fs::path& path) {
+    entries_.try_emplace(Lower(Plain(name)), Plain(name)).first->second.files.push_back(path);
+  };
+  for (const fs::path& path : ListFiles(folder)) {
+    if (IsNamedLikeAnnotation(path) && Lower(path.filename().string()) != "manifest.csv")
+      add(AnnotationName(path), path);
+  }
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (content == kFilesAndResults && entry.is_directory() &&
+        fs::exists(entry.path() / kCellsFile)) {
+      add(entry.path().filename(), entry.path() / kCellsFile);
+    }
+  }
+}
+
+std::vector<std::string> AnnotationFolder::Names() const {
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) names.push_back(entry.name);
+  return names;
+}
+
+std::optional<fs::path> AnnotationFolder::Find(const std::string& name) const {
+  const auto found = entries_.find(Lower(Plain(name)));
+  if (found == entries_.end()) return std::nullopt;
+  const std::vector<fs::path>& files = found->second.files;
+  if (files.size() > 1)
+    throw Error(files[0],
+                "has the same name as " + files[1].string() + "; keep one of them in the folder");
+  return files[0];
+}
+
+fs::path AnnotationFolder::Require(const std::string& name, const fs::path& wanted_by) const {
+  if (const std::optional<fs::path> path = Find(name)) return *path;
+  throw Error(wanted_by, "has no partner named " + Quoted(name) + " in " + folder_.string() +
+                             "; add one, or leave it out");
+}
+
+FileOrFolder::FileOrFolder(const std::optional<fs::path>& path, AnnotationFolder::Content content) {
+  if (!path) return;
+  if (content == AnnotationFolder::kFilesOnly ? fs::is_directory(*path)
+                                              : IsFolderOfAnnotations(*path)) {
+    folder_.emplace(*path, content);
+  } else {
+    file_ = CellFileOf(*path);
+  }
+}
+
+std::optional<fs::path> FileOrFolder::For(const std::string& name,
+                                          const fs::path& wanted_by) const {
+  return folder_ ? folder_->Require(name, wanted_by) : file_;
+}
+
+fs::path CellFileOf(const fs::path& path) {
+  return fs::is_directory(path) ? path / kCellsFile : path;
+}
+
+bool IsFolderOfAnnotations(const fs::path& path) {
+  return fs::is_directory(path) && !fs::exists(path / kSummaryFile);
+}
+
+}  // namespace cdscore
