@@ -10,16 +10,16 @@ dependencies:
   - libtorch=2.10.*=cpu*
   - openslide=4.0.*
   - libopencv=4.13.*=headless*
-  - libjpeg-turbo
+  - libjpeg-turbo>=3
   - libpng
-  - libtiff
+  - libtiff>=4.6
   - tbb-devel
   - zlib
   - cli11
   - nlohmann_json
   - yaml-cpp
-  - pugixml
-  - geos
+  - pugixml>=1.15
+  - geos>=3.12
   - openssl
   - libparquet
   - nanoflann

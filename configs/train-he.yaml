@@ -7,7 +7,7 @@ epoch_steps: 1000
 terms: Non-commercial research only; two of the three data sets have no confirmed open licence.
 
 phases:
-  - {steps: 15000, learning_rate: 0.004}
+  - {steps: 12000, learning_rate: 0.004}
   - {steps: 1000, learning_rate: 0.00005, quantized: true}
 
 dataset:

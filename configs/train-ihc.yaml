@@ -6,9 +6,13 @@ seed: 1
 epoch_steps: 1000
 terms: Non-commercial research only; most of the data has no confirmed open licence.
 
+# Chosen in runs that held the tmarker images rcc_6 and pca_1 out for validation.
+suppression_radius_um: 4
+thresholds: {tumor: 0.26, other: 0.26}
+
 phases:
-  - {steps: 6000, learning_rate: 0.004, self_label: false}
-  - {steps: 8000, learning_rate: 0.0025}
+  - {steps: 7000, learning_rate: 0.004, self_label: false}
+  - {steps: 17000, learning_rate: 0.0025}
   - {steps: 1000, learning_rate: 0.00005, quantized: true}
 
 dataset:
@@ -29,12 +33,10 @@ dataset:
   # Ki-67: real counterstain and real tumor nuclei, and no immune cell however brown.
   - path: ../../shared/data/tmarker
     share: 1.75
-    validation_groups: [rcc_6, pca_1]
     credit: &tmarker TMARKER, Schüffler, Fuchs et al., ETH Zurich; from a GPL-2.0 repository
   - path: ../../shared/data/tmarker
     cells_column: cells_rater2
     share: 1.75
-    validation_groups: [rcc_6, pca_1]
     credit: *tmarker
   - path: ../../shared/data/bcdata
     share: 1.25
@@ -48,7 +50,7 @@ dataset:
 
   # Real CD3 and CD8. The model places the cells itself, guided by the counts where there are any.
   - path: ../../shared/data/lysto
-    share: 9
+    share: 10
     validation_groups: [breast_2, colon_13, prostate_2]
     credit: LYSTO, Jiao, Ciompi et al., Radboudumc; licence not confirmed
   - path: ../../shared/data/ihc-unlabelled

@@ -2,6 +2,7 @@
 # Sourced by the other scripts: creates environments and builds. It talks on standard error only.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+environment_file=${CDSCORE_ENVIRONMENT:-$root/environment.yml}
 env_dir=$root/.envs/build
 build_dir=$root/build
 
@@ -49,7 +50,7 @@ build() {
   mkdir -p "$build_dir"
   {
     flock 9
-    ensure_env "$env_dir" "${CDSCORE_ENVIRONMENT:-$root/environment.yml}"
+    ensure_env "$env_dir" "$environment_file"
     [[ $target == cdscore ]] || ensure_env "$env_dir" "$root/tests/environment.yml"
     if [[ ! -e $build_dir/build.ninja || $# -gt 0 ]]; then
       echo "cdscore: building; the first time takes a few minutes" >&2

@@ -1,8 +1,8 @@
-# What the tests and benchmarks add to ../environment.yml.
+# What the tests add to ../environment.yml.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - gtest
   - gmock
-  - rapidcheck
+  - python>=3.11

@@ -101,6 +101,7 @@ void ReadCellTable(MarkFile file, MarkSink& sink) {
   const auto score = table.Find({"score", "confidence", "probability"});
 
   while (table.Next()) {
+    table.RequireField(type);
     Cell cell{origin + Point{table.Number(layout.x), table.Number(layout.y)} * scale,
               Size(table, width), Size(table, height)};
     if (layout.last_x && layout.last_y) {

@@ -68,6 +68,8 @@ class XmlReader {
         for (const pugi::xml_node vertex : region.child("Vertices")) ring.push_back(XY(vertex));
         std::string name = node.attribute("Name").value();
         if (name.empty()) name = region.attribute("Text").value();
+        // Layers that only their colour tells apart must not merge.
+        if (name.empty()) name = std::string("Layer ") + node.attribute("Id").value();
         if (type == "Pin" || type == "5" || ring.size() == 1) {
           for (const Point point : ring) sink_.AddCell(name, {point}, 0);
           continue;

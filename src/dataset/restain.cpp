@@ -83,7 +83,7 @@ void PaintAggregate(cv::Mat& nuclei, std::vector<Label>& labels, Random& random)
   cv::Mat(inside > 0).convertTo(blend, CV_32F, 1.0 / 255);
   cv::GaussianBlur(blend, blend, {}, 2);
 
-  const double spacing = random.Uniform(8.5, 13);
+  const double spacing = random.Uniform(9.5, 14);
   const double radius = random.Uniform(3.8, std::min(0.55 * spacing, 5.8));
   const double filling = random.Uniform(0.75, 1.3);
   const double strength = random.LogUniform(0.3, 1.3);
@@ -169,7 +169,7 @@ cv::Mat RestainAsIhc(const cv::Mat& density, std::vector<Label>& labels, Random&
 
   nuclei = cv::max(nuclei - std::max(RoughQuantile(nuclei, 0.2), 0.0) * random.Uniform(0.3, 1), 0);
   nuclei *= random.Uniform(0.35, 1.6) / (RoughQuantile(nuclei, 0.98) + 0.2);
-  if (random.Chance(0.14)) PaintAggregate(nuclei, labels, random);
+  if (random.Chance(0.11)) PaintAggregate(nuclei, labels, random);
   cytoplasm = cv::max(cytoplasm, 0);
   cytoplasm /= cv::mean(cytoplasm)[0] + 0.1;
   dab = PaintDab(density.size(), labels, random);

@@ -10,6 +10,12 @@ constexpr unsigned char kIhcBytes[] = {
 constexpr unsigned char kIhcCard[] = {
 #embed "../../models/ihc.md"
 };
+constexpr unsigned char kHeBytes[] = {
+#embed "../../models/he.safetensors"
+};
+constexpr unsigned char kHeCard[] = {
+#embed "../../models/he.md"
+};
 // NOLINTEND(modernize-avoid-c-arrays)
 
 std::string_view AsText(std::span<const unsigned char> bytes) {
@@ -19,7 +25,8 @@ std::string_view AsText(std::span<const unsigned char> bytes) {
 }  // namespace
 
 std::span<const BuiltinModel> BuiltinModels() {
-  static const std::array kModels = {BuiltinModel{"ihc", AsText(kIhcBytes), AsText(kIhcCard)}};
+  static const std::array kModels = {BuiltinModel{"ihc", AsText(kIhcBytes), AsText(kIhcCard)},
+                                     BuiltinModel{"he", AsText(kHeBytes), AsText(kHeCard)}};
   return kModels;
 }
 

@@ -34,7 +34,8 @@ Network Compact() {
   Builder builder;
   int top = builder.Halve("stem", Layer::kImage, 16);
   std::vector<int> stages;
-  for (const int channels : {32, 64, 96, 128}) {
+  // A stage at stride 32 would see past the margin of a tile, and call more tumor along its border.
+  for (const int channels : {32, 64, 128}) {
     const std::string name = "stage" + std::to_string(stages.size());
     top = builder.ResidualBlock(name, builder.Halve(name + ".down", top, channels));
     stages.push_back(top);

@@ -26,6 +26,7 @@ std::string Element(const char* name, std::initializer_list<Attribute> attribute
                     std::string_view content) {
   std::string markup = std::string("<") + name;
   for (const Attribute& attribute : attributes) markup += attribute.markup;
+  if (std::string_view(name) == "img") return markup + ">";
   return markup.append(">").append(content).append("</").append(name).append(">");
 }
 
@@ -36,6 +37,15 @@ std::string Svg(double width, double height, std::string_view content) {
                   {"font-family", "Helvetica, Arial, sans-serif"},
                   {"font-size", 13}},
                  content);
+}
+
+std::string UrlPart(const std::string& name) {
+  std::string url;
+  for (const unsigned char c : name) {
+    const bool plain = c < 128 && (std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.');
+    url += plain ? std::string(1, static_cast<char>(c)) : "%" + HexColour(c).substr(5);
+  }
+  return url;
 }
 
 std::string DataUrl(const char* type, std::string_view bytes) {

@@ -118,7 +118,7 @@ void AddFields(Page& page, const Detection& detection) {
     for (const Cell& cell : detection.cells) {
       if (!field.extent.Contains(cell.centre)) continue;
       const bool immune = cell.type == CellClass::kImmune;
-      picture.Circle(cell.centre, {immune ? 5 : 0.9},
+      picture.Circle(cell.centre, {immune ? 3.2 : 0.9},
                      {ColourOf(cell.type), immune ? 1.6 : 0, immune ? 0.0 : 1.0});
     }
     page.Figure(picture.ToSvg(),

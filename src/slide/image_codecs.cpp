@@ -6,6 +6,7 @@
 #include <png.h>
 #include <turbojpeg.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <opencv2/imgproc.hpp>
@@ -31,8 +32,15 @@ class JpegReader {
   JpegReader& operator=(const JpegReader&) = delete;
 
   cv::Size Open(const JpegBlock& block) {
+    jpeg_abort_decompress(&state_);
+    // Tables outlive an image, and another slide's must not stand in for missing ones.
+    for (JQUANT_TBL* table : state_.quant_tbl_ptrs) {
+      if (table != nullptr) std::ranges::fill(table->quantval, 0);
+    }
     if (!block.tables.empty()) ReadHeader(block.tables, FALSE);
     ReadHeader(block.bytes, TRUE);
+    const JQUANT_TBL* table = state_.quant_tbl_ptrs[0];
+    if (table != nullptr && table->quantval[0] == 0) throw Error("a JPEG has no tables");
     RequireFitsInMemory(state_.image_width, state_.image_height);
     // Bio-Formats tags YCbCr tiles as RGB; real RGB is never subsampled.
     if (block.tagged_rgb && state_.max_h_samp_factor == 1) state_.jpeg_color_space = JCS_RGB;
@@ -93,7 +101,8 @@ cv::Mat DecodeJpeg(std::string_view bytes) {
 }
 
 void DecodeJpegPart(const JpegBlock& block, cv::Point corner, cv::Mat rgb) {
-  JpegReader reader;
+  // Making a reader probes the CPU, which in a virtual machine costs a tenth of a tile's decoding.
+  thread_local JpegReader reader;
   reader.Open(block);
   reader.Read(corner, rgb);
 }

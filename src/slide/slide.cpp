@@ -10,6 +10,7 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 #include "cdscore/slide/image_decoder.h"
+#include "cdscore/slide/ndpi_decoder.h"
 #include "cdscore/slide/openslide_decoder.h"
 #include "cdscore/slide/tiff_decoder.h"
 #include "cdscore/slide/tiff_file.h"
@@ -34,6 +35,7 @@ OpenedSlide Open(const fs::path& path) {
                 "OME-TIFF, PNG, JPEG); copy it again or convert it");
   }
   OpenedSlide opened = OpenWithOpenSlide(path);
+  if (vendor == "hamamatsu") opened.decoder = AccelerateNdpi(path, std::move(opened.decoder));
   if (vendor == "aperio") {
     if (auto direct = OpenTiff(path)) opened.decoder = std::move(direct->decoder);
   }

@@ -7,6 +7,7 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 #include <pugixml.hpp>
+#include <span>
 
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
@@ -31,6 +32,16 @@ T Tag(TIFF* tiff, uint32_t tag) {
   T value{};
   TIFFGetFieldDefaulted(tiff, tag, &value);
   return value;
+}
+
+// A list of 32-bit numbers under a tag that libtiff does not know.
+std::span<const uint32_t> PrivateTag(TIFF* tiff, uint32_t tag) {
+  const TIFFField* field = TIFFFindField(tiff, tag, TIFF_ANY);
+  uint32_t count = 0;
+  const uint32_t* values = nullptr;
+  if (field != nullptr && TIFFFieldSetGetSize(field) == 4 && TIFFFieldSetGetCountSize(field) == 4)
+    TIFFGetField(tiff, tag, &count, &values);
+  return {values, count};
 }
 
 std::optional<double> MicronsIn(const std::string& unit) {
@@ -166,6 +177,23 @@ std::vector<TiffImage> TiffFile::Pyramid() {
   std::ranges::stable_sort(pyramid, std::greater(),
                            [](const TiffImage& image) { return image.size.width; });
   return pyramid;
+}
+
+std::vector<NdpiImage> TiffFile::NdpiImages() {
+  constexpr uint32_t kFocalPlaneTag = 65424;
+  constexpr uint32_t kStripStartsTag = 65426;
+  std::vector<NdpiImage> images;
+  Seek(first_directory_);
+  do {
+    const std::span<const uint32_t> plane = PrivateTag(tiff_.get(), kFocalPlaneTag);
+    const std::span<const uint32_t> starts = PrivateTag(tiff_.get(), kStripStartsTag);
+    if (starts.empty() || (!plane.empty() && plane[0] != 0)) continue;
+    const TiffImage stored = Describe();
+    NdpiImage& image = images.emplace_back(stored.size, stored.offsets[0]);
+    for (const uint32_t start : starts) image.strip_starts.push_back(image.start + start);
+    image.strip_starts.push_back(image.start + stored.byte_counts[0]);
+  } while (TIFFReadDirectory(tiff_.get()) != 0);
+  return images;
 }
 
 std::string TiffFile::Description() {

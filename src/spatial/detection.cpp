@@ -15,7 +15,7 @@ constexpr const char* kLeftOutFile = "excluded.geojson";
 constexpr std::string_view kPiecePrefix = "Tissue ";
 
 std::string PictureFile(size_t index) {
-  return index == 0 ? "pictures/overview.jpg" : "pictures/field-" + std::to_string(index) + ".jpg";
+  return index == 0 ? kOverviewFile : "pictures/field-" + std::to_string(index) + ".jpg";
 }
 
 Json ToJson(Point point) { return {point.x, point.y}; }

@@ -26,7 +26,9 @@ cv::Mat TumorRich(const Raster& raster, const cv::Mat& cover, const Cells& cells
     return LocalDensity(CountsOn(raster, cells, type), cover, {mpp.value * raster.step}, sigma);
   };
   const cv::Mat tumor = density(CellClass::kTumor);
-  return (tumor > least) & (tumor > share * density(CellClass::kOther));
+  const cv::Mat rich = (tumor > least) & (tumor > share * density(CellClass::kOther));
+  // Smoothing spreads a dense tumor outwards; its edge is near half its density.
+  return rich & (tumor > 0.4 * cv::mean(tumor, rich)[0]);
 }
 
 // The interface that nanoflann reads points through.

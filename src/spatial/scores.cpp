@@ -52,7 +52,9 @@ Json ToJson(const Census* census) {
       {"immune_share",
        OrNull(Ratio(static_cast<double>(immune), static_cast<double>(immune + tumor + other)))},
       {"immune_to_tumor", OrNull(Ratio(static_cast<double>(immune), static_cast<double>(tumor)))}};
-  if (census == nullptr) std::ranges::fill(json, nullptr);
+  for (Json& figure : json) {
+ if (census == nullptr) figure = nullptr;
+}
   return json;
 }
 

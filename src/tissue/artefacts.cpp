@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include "cdscore/slide/morphology.h"
 #include "cdscore/stain/stain_kind.h"
 
@@ -24,7 +26,8 @@ Artefact Suspicion(cv::Vec3b pixel, cv::Vec3b glass, Stain stain) {
   const bool neutral = std::abs(green - red) < 0.07F * mean && blue > red - 0.05F * mean &&
                        blue < red + 0.17F * mean;
   const auto [darkest, brightest] = std::minmax({pixel[0], pixel[1], pixel[2]});
-  const bool black = brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
+  const bool black = stain == Stain::kHe ? brightest < 60 && brightest - darkest < 20
+                                         : brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
   if (black || (neutral && mean > 0.5F)) return Artefact::kPigment;
   // Lymphoid tissue in a strong H&E is as dark as a fold is on IHC.
   const float fold_density = stain == Stain::kIhc ? 1.05F : 1.9F;
@@ -33,18 +36,19 @@ Artefact Suspicion(cv::Vec3b pixel, cv::Vec3b glass, Stain stain) {
                                                                       : Artefact::kNone;
 }
 
-// How thick and how large a patch must be, and how far its effect reaches beyond it.
+// A patch is where that share of the pixels within the reach is suspect.
 struct PatchRule {
   Artefact artefact;
-  Microns least_radius;
+  Microns reach;
+  double least_share;
   double least_mm2;
-  Microns rim;
+  Microns rim;  // how far it spoils the tissue around it
 };
 
 // Later rules overwrite earlier ones. A single dark nucleus passes none of them.
-constexpr std::array kRules = {PatchRule{Artefact::kFold, {12}, 0.005, {8}},
-                               PatchRule{Artefact::kPigment, {4}, 0.0004, {8}},
-                               PatchRule{Artefact::kInk, {8}, 0.002, {12}}};
+constexpr std::array kRules = {PatchRule{Artefact::kFold, {12}, 0.8, 0.003, {12}},
+                               PatchRule{Artefact::kPigment, {8}, 0.3, 0.0005, {4}},
+                               PatchRule{Artefact::kInk, {8}, 0.7, 0.002, {12}}};
 
 }  // namespace
 
@@ -62,16 +66,17 @@ cv::Mat FindArtefacts(const Overview& overview, const Tissue& tissue, Stain stai
           static_cast<uint8_t>(Suspicion(overview.rgb.at<cv::Vec3b>(y, x), tissue.glass, stain));
     }
   });
-  const auto radius = [&](Microns length) { return overview.mpp.ToPixels(length) + 0.3; };
   cv::Mat found = cv::Mat::zeros(suspected.size(), CV_8U);
   for (const PatchRule& rule : kRules) {
     cv::Mat patches = suspected == static_cast<int>(rule.artefact);
     if (!cv::hasNonZero(patches)) continue;
-    patches = Opened(patches, radius(rule.least_radius));
+    const int side = 2 * std::max(cvRound(overview.mpp.ToPixels(rule.reach)), 1) + 1;
+    cv::blur(patches, patches, {side, side});
+    patches = patches >= 255 * rule.least_share;
     DropSmallParts(patches, overview.mpp.FromMm2(rule.least_mm2));
     if (!cv::hasNonZero(patches)) continue;
     found.setTo(static_cast<int>(rule.artefact),
-                Dilated(patches, radius(rule.rim)) & tissue.mask.pixels);
+                Dilated(patches, overview.mpp.ToPixels(rule.rim) + 0.3) & tissue.mask.pixels);
   }
   // Black over a wide stretch is a pen's, not the lung's.
   cv::Mat pen = found == static_cast<int>(Artefact::kPigment);

@@ -46,6 +46,10 @@ void Recipe::Declare(Options& options) {
       .Add("thresholds", thresholds,
            "Fixed score thresholds, such as tumor=0.4; the rest are chosen on validation data")
       .Within(0.05, 1);
+  options
+      .Add("suppression_radius_um", suppression_radius,
+           "No two cells are nearer than this [3.2, or that of --from]")
+      .Within(0.5, 20);
   options.Add("terms", terms, "The terms of use of the weights, for the model's card").ConfigOnly();
 }
 

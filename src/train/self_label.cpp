@@ -3,8 +3,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include "cdscore/core/interrupt.h"
-#include "cdscore/detect/peaks.h"
-#include "cdscore/io/log.h"
+#include "cdscore/core/point_grid.h"
 #include "cdscore/slide/decoder.h"
 
 namespace cdscore {
@@ -47,47 +46,70 @@ PerClass<bool> SureClasses(const Peak& peak, const std::optional<std::string>& g
   return kNotImmune;
 }
 
-std::vector<Label> ToLabels(std::vector<Peak> peaks, std::optional<int> count,
-                            const std::optional<std::string>& given_class) {
+// A faint one is doubtful, not background.
+Label ToNucleus(const Peak& peak, const std::optional<std::string>& given_class) {
+  constexpr float kLikely = 0.36F;
+  if (peak.presence - peak.Immune() < kLikely)
+    return {.centre = peak.centre, .allowed = kNotImmune, .certain = false};
+  return {.centre = peak.centre, .allowed = SureClasses(peak, given_class)};
+}
+
+std::vector<Label> ImmuneLabels(std::vector<Peak> peaks, std::optional<int> count) {
   constexpr float kConceivable = 0.02F;
   constexpr float kPossible = 0.15F;
   constexpr float kLikely = 0.45F;
-  constexpr float kLikelyNucleus = 0.38F;
   std::ranges::stable_sort(peaks, std::greater(), &Peak::Immune);
   std::vector<Label> labels;
-  for (int rank = 0; rank < std::ssize(peaks); ++rank) {
-    const Peak& peak = peaks[rank];
-    const bool immune =
-        count ? rank < *count && peak.Immune() > kConceivable : peak.Immune() > kLikely;
-    if (immune) {
-      labels.push_back({.centre = peak.centre, .allowed = Label::Only(CellClass::kImmune)});
-    } else if (!count && peak.Immune() > kPossible) {
-      labels.push_back({.centre = peak.centre, .allowed = kAnyClass, .certain = false});
-    } else if (peak.presence - peak.Immune() > kLikelyNucleus) {
-      labels.push_back({.centre = peak.centre, .allowed = SureClasses(peak, given_class)});
-    } else {  // calling a faint nucleus background would teach the model to miss ever more of them
-      labels.push_back({.centre = peak.centre, .allowed = kNotImmune, .certain = false});
-    }
+  for (const Peak& peak : peaks) {
+    if (count ? std::ssize(labels) == *count || peak.Immune() < kConceivable
+              : peak.Immune() < kPossible)
+      break;
+    const bool certain = count || peak.Immune() > kLikely;
+    labels.push_back({.centre = peak.centre,
+                      .allowed = certain ? Label::Only(CellClass::kImmune) : kAnyClass,
+                      .certain = certain});
   }
   return labels;
 }
 
 }  // namespace
 
-void SelfLabel(TrainingSource& source, const Runtime& runtime, Microns suppression_radius) {
-  std::atomic<int64_t> sure = 0;
-  tbb::parallel_for_each(source.train, [&](TrainingImage& image) {
-    if (!image.self_labelled) return;
-    ThrowIfInterrupted();
-    const cv::Mat& rgb = image.sample.rgb;
-    std::vector<Peak> peaks =
-        FindPeaks(MirrorAveraged(runtime, rgb), image.mpp.ToPixels(suppression_radius));
-    const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
-    std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
-    image.sample.labels = ToLabels(std::move(peaks), image.count, source.settings.self_label_as);
-    sure += std::ranges::count(image.sample.labels, true, &Label::certain);
+SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& teacher,
+                           Microns suppression_radius)
+    : radius_(suppression_radius) {
+  for (TrainingSource& source : sources) {
+    const auto first = std::ssize(entries_);
+    for (TrainingImage& image : source.train) {
+      if (image.self_labelled) entries_.push_back({&image});
+    }
+    tbb::parallel_for_each(entries_.begin() + first, entries_.end(), [&](Entry& entry) {
+      for (const Peak& peak : PeaksOf(*entry.image, teacher))
+        entry.nuclei.push_back(ToNucleus(peak, source.settings.self_label_as));
+    });
+  }
+}
+
+std::vector<Peak> SelfLabeller::PeaksOf(const TrainingImage& image, const Runtime& runtime) const {
+  ThrowIfInterrupted();
+  const cv::Mat& rgb = image.sample.rgb;
+  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), image.mpp.ToPixels(radius_));
+  const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
+  std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
+  return peaks;
+}
+
+void SelfLabeller::Relabel(const Runtime& student) {
+  tbb::parallel_for_each(entries_, [&](const Entry& entry) {
+    TrainingImage& image = *entry.image;
+    std::vector<Label>& labels = image.sample.labels;
+    labels = image.count == 0 ? std::vector<Label>()
+                              : ImmuneLabels(PeaksOf(image, student), image.count);
+    std::vector<Point> centres(labels.size());
+    std::ranges::transform(labels, centres.begin(), &Label::centre);
+    const PointGrid immune(centres, image.mpp.ToPixels(radius_));
+    std::ranges::copy_if(entry.nuclei, back_inserter(labels),
+                         [&](const Label& nucleus) { return !immune.AnyNear(nucleus.centre); });
   });
-  if (sure > 0) LogDetail(source.name + ": " + std::to_string(sure) + " self-labelled cells");
 }
 
 }  // namespace cdscore

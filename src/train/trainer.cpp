@@ -1,9 +1,9 @@
 #include "cdscore/train/trainer.h"
 
 #include "cdscore/core/text.h"
-#include "cdscore/dataset/augment.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
+#include "cdscore/train/crop_sampler.h"
 #include "cdscore/train/learner.h"
 #include "cdscore/train/self_label.h"
 #include "cdscore/train/validation.h"
@@ -23,63 +23,17 @@ Safetensors ReadCheckpoint(const fs::path& path) {
   }
 }
 
-// Draws crops from the sources in proportion to their shares, and within one by image area.
-class CropSampler {
- public:
-  CropSampler(const std::vector<TrainingSource>& sources, bool with_self_labelled, int side,
-              Stain stain) {
-    for (const TrainingSource& source : sources) {
-      const auto weight = [&](const TrainingImage& image) {
-        return image.self_labelled && !with_self_labelled
-                   ? 0
-                   : static_cast<double>(image.sample.rgb.total());
-      };
-      double total = 0;
-      for (const TrainingImage& image : source.train) total += weight(image);
-      if (total == 0 || source.settings.share == 0) continue;
-      Pool& pool =
-          pools_.emplace_back(share_total_ += source.settings.share,
-                              Augmentation{side, stain, source.settings.restain}, &source.train);
-      for (double sum = 0; const TrainingImage& image : source.train) {
-        pool.area_ends.push_back(sum += weight(image));
-      }
-    }
-    if (pools_.empty()) {
-      throw Error(
-          "a phase has no image to learn from; give a data set with cells and a train split");
-    }
-  }
-
-  // Each part of a batch holds the sources in nearly the same proportions.
-  Batch Draw(int count, Random random) const {
-    Batch batch;
-    const double offset = random.Uniform();
-    for (int i = 0; i < count; ++i) {
-      const Pool& pool = *std::ranges::lower_bound(pools_, share_total_ * (i + offset) / count, {},
-                                                   &Pool::share_end);
-      const auto image =
-          std::ranges::upper_bound(pool.area_ends, random.Uniform(0, pool.area_ends.back()));
-      batch.Add(RandomCrop(pool.images->at(image - pool.area_ends.begin()).sample,
-                           pool.augmentation, random));
-    }
-    return batch;
-  }
-
- private:
-  struct Pool {
-    double share_end;
-    Augmentation augmentation;
-    const std::vector<TrainingImage>* images;
-    std::vector<double> area_ends;
-  };
-  std::vector<Pool> pools_;
-  double share_total_ = 0;
-};
-
 double RateAt(const Phase& phase, int step) {
   const double warm_up = std::min(0.06 * phase.steps, 400.0);
   const double decay = (1 + std::cos(std::numbers::pi * step / phase.steps)) / 2;
   return phase.learning_rate * std::min((step + 1) / (warm_up + 1), 1.0) * decay;
+}
+
+// Zero where no data set has one, so that the latest epoch wins.
+double MeanMap(const Json& epoch) {
+  double sum = 0;
+  for (const Json& figures : epoch.at("validation")) sum += NumberAt(figures, "/map").value_or(0);
+  return sum / static_cast<double>(std::max<size_t>(epoch.at("validation").size(), 1));
 }
 
 class Trainer {
@@ -102,25 +56,80 @@ class Trainer {
       }
       phase_start += phase.steps;
     }
-    model_.weights = learner.FoldedWeights();
+    model_.weights = kept_;
     Validate(model_, sources_, recipe_.thresholds, run_.device);
     Calibrate();
-    return {model_, history_};
+    return {model_, history_, history_.at(kept_epoch_)};
+  }
+
+  std::vector<Point> TestRates() {
+    constexpr int kSteps = 200;
+    constexpr double kSmoothing = 0.9;
+    Learner learner(model_.architecture, FreshState(), run_.device);
+    const Phase& phase = recipe_.phases.front();
+    learner.StartPhase(phase.quantized);
+    const CropSampler sampler(sources_, false, recipe_.crop, model_.stain);
+    Progress progress("trying rates", kSteps);
+    std::vector<Point> losses;
+    double sum = 0;
+    double least = std::numeric_limits<double>::infinity();
+    for (int step = 0; step < kSteps; ++step) {
+      const double rate = std::pow(10, 6.0 * step / kSteps - 6);
+      sum = kSmoothing * sum +
+            (1 - kSmoothing) * Step(learner, sampler, step,
+                                    {rate, phase.backbone_rate_share, recipe_.weight_decay});
+      const double loss = sum / (1 - std::pow(kSmoothing, step + 1));
+      if (step > 0 && !(loss < 3 * least)) break;
+      least = std::min(least, loss);
+      losses.push_back({rate, loss});
+      progress.Advance();
+    }
+    return losses;
   }
 
  private:
+  NamedWeights FreshState() const {
+    return model_.weights.empty() ? Learner::RandomWeights(model_.architecture, recipe_.seed)
+                                  : model_.weights;
+  }
+
   NamedWeights StartingState() {
-    if (fs::exists(run_.checkpoint)) {
-      Safetensors checkpoint = ReadCheckpoint(run_.checkpoint);
-      if (checkpoint.metadata["digest"] == run_.digest) {
-        history_ = ParseJson(checkpoint.metadata["history"], run_.checkpoint);
-        LogInfo("resuming after step " + Dump(history_.back().at("step"), -1));
-        return checkpoint.tensors;
-      }
+    Safetensors checkpoint =
+        fs::exists(run_.checkpoint) ? ReadCheckpoint(run_.checkpoint) : Safetensors();
+    if (checkpoint.metadata["digest"] != run_.digest) {
+      if (!model_.weights.empty()) Record(0, std::nullopt, model_.NamedThresholds());
+      return FreshState();
     }
-    if (model_.weights.empty()) return Learner::RandomWeights(model_.architecture, recipe_.seed);
-    Record(0, std::nullopt, model_.NamedThresholds());
-    return model_.weights;
+    history_ = ParseJson(checkpoint.metadata["history"], run_.checkpoint);
+    kept_epoch_ = std::stoul(checkpoint.metadata["kept_epoch"]);
+    LogInfo("resuming after step " + Dump(history_.back().at("step"), -1));
+    std::map<std::string, NamedWeights> parts;
+    for (auto& [name, weights] : checkpoint.tensors) {
+      parts[name.substr(0, name.find('/'))][name.substr(name.find('/') + 1)] = std::move(weights);
+    }
+    teacher_ = parts["teacher"];
+    kept_ = parts["kept"];
+    return parts["learner"];
+  }
+
+  void WriteCheckpoint(const Learner& learner) const {
+    Safetensors checkpoint{{{"digest", run_.digest},
+                            {"history", Dump(history_, -1)},
+                            {"kept_epoch", std::to_string(kept_epoch_)}}};
+    for (const auto& [part, tensors] :
+         {std::pair("learner/", learner.State()), {"teacher/", teacher_}, {"kept/", kept_}}) {
+      for (const auto& [name, weights] : tensors) checkpoint.tensors[part + name] = weights;
+    }
+    ReplaceFile(run_.checkpoint, checkpoint.Serialize());
+  }
+
+  double Step(Learner& learner, const CropSampler& sampler, int step,
+              const Learner::StepSettings& settings) const {
+    const auto draw = [&](int part) {
+      return sampler.Draw(std::min(kPartSize, recipe_.batch - part * kPartSize),
+                          {recipe_.seed, step, part});
+    };
+    return learner.Step((recipe_.batch + kPartSize - 1) / kPartSize, draw, settings);
   }
 
   void RunEpoch(Learner& learner, const Phase& phase, int phase_start, int first,
@@ -131,28 +140,32 @@ class Trainer {
     LogDetail("learning from step " + std::to_string(phase_start + first));
     double loss = 0;
     for (int step = first; step < last; ++step) {
-      loss +=
-          learner.Step((recipe_.batch + kPartSize - 1) / kPartSize,
-                       [&](int part) {
-                         return sampler.Draw(std::min(kPartSize, recipe_.batch - part * kPartSize),
-                                             {recipe_.seed, phase_start + step, part});
-                       },
-                       {RateAt(phase, step), phase.backbone_rate_share, recipe_.weight_decay});
+      loss += Step(learner, sampler, phase_start + step,
+                   {RateAt(phase, step), phase.backbone_rate_share, recipe_.weight_decay});
       if (!std::isfinite(loss)) throw Error("training diverged; lower the learning_rate");
       progress.Advance();
     }
     LogDetail("validating");
     model_.weights = learner.FoldedWeights();
     Record(phase_start + last, loss / (last - first), recipe_.thresholds);
-    const Safetensors checkpoint{{{"digest", run_.digest}, {"history", Dump(history_, -1)}},
-                                 learner.State()};
-    ReplaceFile(run_.checkpoint, checkpoint.Serialize());
+    // Only the last phase competes: it is the one that fits the weights to int8.
+    if (first == 0 || MeanMap(history_.back()) >= MeanMap(history_.at(kept_epoch_))) {
+      kept_ = model_.weights;
+      kept_epoch_ = history_.size() - 1;
+    }
+    WriteCheckpoint(learner);
   }
 
   void Relabel(const Learner& learner) {
     model_.weights = learner.FoldedWeights();
-    const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(model_, run_.device);
-    for (TrainingSource& source : sources_) SelfLabel(source, *runtime, model_.suppression_radius);
+    if (teacher_.empty()) teacher_ = model_.weights;
+    if (!labeller_) {
+      Model teacher = model_;
+      teacher.weights = teacher_;
+      labeller_.emplace(sources_, *MakeFloatRuntime(teacher, run_.device),
+                        model_.suppression_radius);
+    }
+    labeller_->Relabel(*MakeFloatRuntime(model_, run_.device));
   }
 
   void Record(int step, std::optional<double> loss,
@@ -183,12 +196,20 @@ class Trainer {
   std::vector<TrainingSource>& sources_;
   Model model_;
   Json history_ = Json::array();
+  NamedWeights kept_;
+  size_t kept_epoch_ = 0;
+  NamedWeights teacher_;
+  std::optional<SelfLabeller> labeller_;
 };
 
 }  // namespace
 
 TrainedModel Train(const TrainingRun& run, std::vector<TrainingSource>& sources) {
   return Trainer(run, sources).Run();
+}
+
+std::vector<Point> TestRates(const TrainingRun& run, std::vector<TrainingSource>& sources) {
+  return Trainer(run, sources).TestRates();
 }
 
 std::string CheckpointDigest(const fs::path& checkpoint) {

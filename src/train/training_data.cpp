@@ -75,6 +75,26 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
   return images;
 }
 
+// A data set that says nothing of splits gives up every fifth group, if it has as many.
+std::set<std::string> ValidationGroups(const Dataset& dataset, const SourceSettings& settings) {
+  std::set<std::string> groups;
+  for (const DatasetEntry& entry : dataset.entries) groups.insert(entry.group);
+  std::set<std::string> held_out(settings.validation_groups.begin(),
+                                 settings.validation_groups.end());
+  for (const std::string& group : held_out) {
+    if (!groups.contains(group))
+      throw Error(settings.path,
+                  "has no training group " + Quoted(group) + "; correct validation_groups");
+  }
+  if (held_out.empty() &&
+      std::ranges::all_of(dataset.entries, &std::string::empty, &DatasetEntry::split)) {
+    for (int number = 1; const std::string& group : groups) {
+      if (number++ % 5 == 0) held_out.insert(group);
+    }
+  }
+  return held_out;
+}
+
 }  // namespace
 
 TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp) {
@@ -82,14 +102,7 @@ TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp) {
   std::erase_if(dataset.entries, [](const DatasetEntry& entry) { return entry.split == "test"; });
   if (dataset.entries.empty())
     throw Error(settings.path, "has only a test split; add a train split");
-  const std::set<std::string> held_out(settings.validation_groups.begin(),
-                                       settings.validation_groups.end());
-  for (const std::string& group : held_out) {
-    if (std::ranges::count(dataset.entries, group, &DatasetEntry::group) == 0) {
-      throw Error(settings.path,
-                  "has no training group " + Quoted(group) + "; correct validation_groups");
-    }
-  }
+  const std::set<std::string> held_out = ValidationGroups(dataset, settings);
   std::vector<std::vector<TrainingImage>> loaded(dataset.entries.size());
   tbb::parallel_for(size_t{0}, loaded.size(),
                     [&](size_t i) { loaded[i] = Load(dataset.entries[i], settings, model_mpp); });

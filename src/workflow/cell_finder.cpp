@@ -23,11 +23,8 @@ void MergeEnsemble(Findings& findings, const Json& members, double radius) {
   findings.cells = SuppressWeaker(findings.cells, radius);
   const PointGrid accepted(Centres(findings.cells), radius);
   findings.weak_cells = SuppressWeaker(findings.weak_cells, radius);
-  std::erase_if(findings.weak_cells, [&](const Cell& cell) {
-    bool taken = false;
-    accepted.ForEachNear(cell.centre, [&](int /*index*/, double /*squared*/) { taken = true; });
-    return taken;
-  });
+  std::erase_if(findings.weak_cells,
+                [&](const Cell& cell) { return accepted.AnyNear(cell.centre); });
   std::vector<std::string> names;
   std::string hashes;
   for (const Json& member : members) {
@@ -79,7 +76,6 @@ CellFinder::CellFinder(FinderSettings settings)
   if (settings_.grid.core % kTileStride != 0 || settings_.grid.shift % kTileStride != 0) {
     throw UsageError("--tile-px and --tile-shift-px must be multiples of 32");
   }
-  RequireDevice(settings_.device);
   for (const ModelName& name : settings_.models) {
     if (members_.emplace_back(LoadModel(name)).loaded.model.stain !=
         members_[0].loaded.model.stain) {
@@ -96,14 +92,13 @@ CellFinder::CellFinder(FinderSettings settings)
   for (const Member& member : members_) identity_["model"].push_back(member.loaded.sha256);
 }
 
-Stain CellFinder::ChooseStain(const Request& request) const {
-  const fs::path& path = request.slide.Path();
-  const Stain usual = request.marker.empty() ? members_[0].loaded.model.stain : Stain::kIhc;
-  const Stain stain =
-      settings_.stain ? StainNamed(*settings_.stain) : request.survey.stain.value_or(usual);
+Stain CellFinder::ChooseStain(const fs::path& path, std::optional<Stain> seen,
+                              const std::string& marker) const {
+  const Stain usual = marker.empty() ? members_[0].loaded.model.stain : Stain::kIhc;
+  const Stain stain = settings_.stain ? StainNamed(*settings_.stain) : seen.value_or(usual);
   const std::string verdict = (settings_.stain ? "is given as " : "looks like ") + Title(stain);
-  if (stain != Stain::kIhc && !request.marker.empty()) {
-    throw Error(path, verdict + ", but the marker " + Quoted(request.marker) +
+  if (stain != Stain::kIhc && !marker.empty()) {
+    throw Error(path, verdict + ", but the marker " + Quoted(marker) +
                           " means IHC; check the slide, or give --stain ihc");
   }
   if (std::ranges::none_of(
@@ -130,7 +125,7 @@ const Detector& CellFinder::DetectorOf(Member& member) const {
 Findings CellFinder::Find(const Request& request) const {
   const Survey& survey = request.survey;
   const Raster& raster = survey.overview.raster;
-  Findings findings{ChooseStain(request)};
+  Findings findings{ChooseStain(request.slide.Path(), survey.stain, request.marker)};
   LogDetail("finding artefacts");
   findings.artefacts =
       settings_.artefacts

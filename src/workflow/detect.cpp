@@ -28,6 +28,7 @@ class DetectCommand : public Command {
           "--exclude-piece is for one slide; for many, use the exclude_pieces column of a cohort");
     }
     const FileOrFolder outlines(regions_, AnnotationFolder::kFilesOnly);
+    RequireDevice(settings_.finder.device);
     const CellFinder finder(settings_.finder);
     const std::vector<size_t> namesakes = FirstNamesakes(slides_);
     std::vector<std::optional<SlideResult>> results(slides_.size());

@@ -12,11 +12,6 @@
 
 namespace cdscore {
 
-std::string FolderNameOf(const fs::path& slide) {
-  const std::string name = BaseName(slide);
-  return name.empty() || name == "." || name == ".." ? "_" + name : name;
-}
-
 std::vector<size_t> FirstNamesakes(const std::vector<fs::path>& slides) {
   std::map<std::string, size_t> first;
   std::vector<size_t> namesakes;

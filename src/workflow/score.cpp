@@ -40,8 +40,9 @@ class ScoreCommand : public Command {
     const OutlineFile outlines = OutlineFile::Read(regions_, frame, settings_);
     const Json cells = {Fingerprint(path), mpp.value, frame.qupath_origin.x, frame.qupath_origin.y,
                         classes_};
-    ResultFolder result(destination, kScoresFile,
-                        ScoreInputs(ResultFolder::Digest(cells), regions_, settings_));
+    ResultFolder result(
+        destination, kScoresFile,
+        ScoreInputs(ResultFolder::Digest(cells), OutlineFingerprint(regions_), settings_));
     LogDetail("reading the cells");
     Detection detection = DetectionOfCells(ReadCells(path, frame, classes_), outlines, frame, mpp);
     detection.summary["name"] = BaseName(path);

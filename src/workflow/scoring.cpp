@@ -7,9 +7,13 @@
 
 namespace cdscore {
 
-Json ScoreInputs(const std::string& cells, const std::optional<fs::path>& regions,
+std::string OutlineFingerprint(const std::optional<fs::path>& regions) {
+  return regions ? Fingerprint(*regions) : "";
+}
+
+Json ScoreInputs(const std::string& cells, const std::string& outlines,
                  const ScoreSettings& settings) {
-  return {cells, regions ? Fingerprint(*regions) : "", RecordOf(settings)};
+  return {cells, outlines, RecordOf(settings)};
 }
 
 Json ScoreConfig(const fs::path& folder, const std::optional<fs::path>& regions,
@@ -41,8 +45,9 @@ Table ScoreStoredDetection(const fs::path& folder, const std::optional<fs::path>
                            const ScoreSettings& settings, const Destination& destination) {
   const Detection header = Detection::LoadSummary(folder);
   const OutlineFile outlines = OutlineFile::Read(regions, header.frame, settings);
-  ResultFolder result(destination, kScoresFile,
-                      ScoreInputs(TextAt(header.summary, "/inputs_digest"), regions, settings));
+  ResultFolder result(
+      destination, kScoresFile,
+      ScoreInputs(TextAt(header.summary, "/inputs_digest"), OutlineFingerprint(regions), settings));
   LogDetail("reading the cells");
   const Detection detection = Detection::Load(folder);
   Scores scores = Score(detection, outlines, settings);

@@ -71,12 +71,13 @@ Json SlideJob::Config() const {
   return config;
 }
 
-Json SlideJob::Inputs(const CellFinder& finder) const {
+Json SlideJob::Inputs(const std::string& slide_fingerprint, const std::string& outlines,
+                      const Json& finder) const {
   const ScoreSettings& scoring = settings.scoring;
   return {
-      Fingerprint(slide),      Field<std::optional<Mpp>>::Write(settings.mpp),
-      settings.marker,         finder.Identity(),
-      scoring.excluded_pieces, settings.only_regions ? ScoreInputs("", regions, scoring) : Json()};
+      slide_fingerprint,       Field<std::optional<Mpp>>::Write(settings.mpp),
+      settings.marker,         finder,
+      scoring.excluded_pieces, settings.only_regions ? ScoreInputs("", outlines, scoring) : Json()};
 }
 
 SlideResult RunSlideJob(const SlideJob& job, const CellFinder& finder) {
@@ -88,13 +89,14 @@ SlideResult RunSlideJob(const SlideJob& job, const CellFinder& finder) {
   const OutlineFile outlines =
       OutlineFile::Read(job.regions, slide.Frame(slide.Resolution(job.settings.mpp)), scoring);
   // Both folders refuse now, rather than after the work.
-  const Json inputs = job.Inputs(finder);
+  const std::string outline_fingerprint = OutlineFingerprint(job.regions);
+  const Json inputs = job.Inputs(Fingerprint(job.slide), outline_fingerprint, finder.Identity());
   ResultFolder cells(job.destination, kSummaryFile, inputs);
   cells.IsSourceOf(kScoresFile);
   std::optional<ResultFolder> scored;
   if (job.regions)
     scored.emplace(job.destination, kScoresFile,
-                   ScoreInputs(ResultFolder::Digest(inputs), job.regions, scoring));
+                   ScoreInputs(ResultFolder::Digest(inputs), outline_fingerprint, scoring));
 
   const Detection detection = Detect(job, slide, outlines, finder);
   Scores scores = scored ? Score(detection, outlines, scoring) : Scores();

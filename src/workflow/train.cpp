@@ -1,6 +1,6 @@
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
-#include "cdscore/io/table.h"
+#include "cdscore/report/training_report.h"
 #include "cdscore/train/trainer.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/models.h"
@@ -10,7 +10,7 @@ namespace {
 
 // A model file travels, so it names its data but none of the trainer's paths.
 Json Provenance(const Recipe& recipe, const std::vector<TrainingSource>& sources,
-                const Json& history) {
+                const Json& kept) {
   Json schedule = RecordOf(recipe);
   Json data = Json::array();
   for (const TrainingSource& source : sources) {
@@ -24,23 +24,15 @@ Json Provenance(const Recipe& recipe, const std::vector<TrainingSource>& sources
   schedule["dataset"] = data;
   return {{"trained_by", "cdscore " + Version()},
           {"recipe", schedule},
-          {"validation", history.back().at("validation")}};
+          {"validation", kept.at("validation")}};
 }
 
-// Figures by data set; when fine-tuning, before and after.
-Table ValidationTable(const Json& history) {
-  const bool fine_tuned = history.front().at("step") == 0;
-  Table table{{"data set", "figure", "after"}};
-  if (fine_tuned) table.columns.insert(table.columns.begin() + 2, "before");
-  for (const auto& [source, figures] : history.back().at("validation").items()) {
-    for (const auto& [name, value] : figures.items()) {
-      std::vector<Json>& row = table.rows.emplace_back(std::vector<Json>{source, name});
-      if (fine_tuned)
-        row.push_back(history.front().at("validation").at(source).value(name, Json()));
-      row.push_back(value);
-    }
+// Figures are kept by name, and one data set may serve twice, as with two raters.
+void NameApart(std::vector<TrainingSource>& sources) {
+  std::map<std::string, int> uses;
+  for (TrainingSource& source : sources) {
+    if (const int use = ++uses[source.name]; use > 1) source.name += " " + std::to_string(use);
   }
-  return table;
 }
 
 class TrainCommand : public Command {
@@ -49,6 +41,8 @@ class TrainCommand : public Command {
     run_.recipe.Declare(options);
     options.Add("from", from_, "A model to fine-tune");
     options.Add("device", run_.device, "Where to train").OneOf({"cpu", "cuda"});
+    options.Add("find_rate", find_rate_, "Only run a learning-rate range test, and suggest a rate")
+        .Unrecorded();
   }
 
   Outcome Run(const Output& output) override {
@@ -57,8 +51,12 @@ class TrainCommand : public Command {
     for (const SourceSettings& settings : run_.recipe.sources) {
       sources.push_back(LoadSource(settings, run_.start.mpp));
     }
+    NameApart(sources);
     const Json config = Options(*this).Record();
     const Json inputs = {config, parent, Digest(sources)};
+    if (find_rate_)
+      return FindRate(sources, ResultFolder(output.At(output.Folder()), "rates.json", inputs),
+                      config);
     run_.digest = ResultFolder::Digest(inputs);
     run_.checkpoint = output.Folder() / "checkpoint.safetensors";
     if (!output.force && fs::exists(run_.checkpoint) &&
@@ -70,20 +68,42 @@ class TrainCommand : public Command {
     fs::create_directories(output.Folder());
     ResultFolder result(output.At(output.Folder()), "training.json", inputs);
 
-    auto [model, history] = Train(run_, sources);
-    Json provenance = Provenance(run_.recipe, sources, history);
+    auto [model, history, kept] = Train(run_, sources);
+    Json provenance = Provenance(run_.recipe, sources, kept);
     if (from_)
       provenance["fine_tuned_from"] = {
           {"sha256", parent}, {"provenance", ParseJson(run_.start.provenance, from_->text)}};
     model.provenance = Dump(provenance, -1);
     result.Write("model.safetensors", model.Serialize());
-    const Table figures = ValidationTable(history);
-    result.Commit({{"history", history}, {"versions", Versions()}, {"config", config}});
+    const Table figures = ValidationTable(history, kept);
+    TrainingReport(model.name, history, kept).WriteTo(result);
+    result.Commit({{"kept_step", kept.at("step")},
+                   {"history", history},
+                   {"versions", Versions()},
+                   {"config", config}});
     return {(figures.rows.empty() ? "" : ToText(figures)) +
             "Model: " + (output.Folder() / "model.safetensors").string() + "\n"};
   }
 
  private:
+  Outcome FindRate(std::vector<TrainingSource>& sources, ResultFolder result,
+                   const Json& config) const {
+    std::vector<Point> losses = TestRates(run_, sources);
+    const double suggestion = std::ranges::min(losses, {}, &Point::y).x / 10;
+    const std::string advice = "Suggested learning_rate: " + FormatNumber(suggestion, 7) +
+                               ", a tenth of the rate with the least loss.";
+    for (Point& loss : losses) loss.x = std::log10(loss.x);
+    Page page("Learning-rate range test", advice);
+    page.AddPlot({"Learning rate (log10)",
+                  "Loss",
+                  {{.points = losses}},
+                  {{std::log10(suggestion), "suggested"}}},
+                 "", "plots/rates");
+    page.WriteTo(result, "rates.html");
+    result.Commit({{"suggested_learning_rate", suggestion}, {"config", config}});
+    return {advice + "\n"};
+  }
+
   // Returns the hash of the model to start from, if there is one.
   std::string ResolveSettings() {
     Recipe& recipe = run_.recipe;
@@ -98,12 +118,14 @@ class TrainCommand : public Command {
     const LoadedModel parent = from_ ? LoadModel(*from_) : LoadedModel();
     run_.start = parent.model;
     run_.start.name = recipe.name;
+    if (recipe.suppression_radius) run_.start.suppression_radius = *recipe.suppression_radius;
     if (recipe.stain) run_.start.stain = StainNamed(*recipe.stain);
     return parent.sha256;
   }
 
   TrainingRun run_;
   std::optional<ModelName> from_;
+  bool find_rate_ = false;
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ struct Layer {
 // One description serves training and both runtimes.
 using Network = std::vector<Layer>;
 
-// "compact": a residual backbone down to stride 32, a feature pyramid back up to stride 4, and a
+// "compact": a residual backbone down to stride 16, a feature pyramid back up to stride 4, and a
 // RetinaNet head. Throws for a name that it does not know.
 Network BuildNetwork(const std::string& architecture);
 

@@ -22,6 +22,9 @@ std::string Element(const char* name, std::initializer_list<Attribute> attribute
 // An SVG document that scales to its container.
 std::string Svg(double width, double height, std::string_view content);
 
+// One name of a path, as a link spells it.
+std::string UrlPart(const std::string& name);
+
 std::string DataUrl(const char* type, std::string_view bytes);
 
 }  // namespace cdscore

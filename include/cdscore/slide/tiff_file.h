@@ -27,6 +27,14 @@ struct TiffImage {
   std::vector<uint64_t> byte_counts;
 };
 
+// One level of an NDPI file: a single JPEG. Offsets count from the file's start.
+struct NdpiImage {
+  cv::Size size;
+  uint64_t start = 0;
+  std::vector<uint64_t>
+      strip_starts;  // of each run between restart markers, and then the JPEG's end
+};
+
 // A TIFF file as libtiff sees it. For one thread at a time.
 class TiffFile {
  public:
@@ -37,6 +45,9 @@ class TiffFile {
 
   // The first image, then the smaller copies of it. Throws if the file is cut short.
   std::vector<TiffImage> Pyramid();
+
+  // Those in the plane of focus that list their restart markers.
+  std::vector<NdpiImage> NdpiImages();
 
   // From OME-XML, an ImageJ header or the resolution tags, in that order.
   std::optional<cv::Size2d> PixelSize();

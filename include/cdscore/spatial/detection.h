@@ -10,6 +10,7 @@ namespace cdscore {
 
 inline constexpr const char* kSummaryFile = "summary.json";
 inline constexpr const char* kCellsFile = "cells.csv";
+inline constexpr const char* kOverviewFile = "pictures/overview.jpg";
 
 // Besides the artefacts, the parts of the tissue that were not searched.
 inline constexpr const char* kNotAnalysed = "Not analysed";

@@ -40,6 +40,7 @@ struct Recipe {
   int epoch_steps = 250;
   double weight_decay = 0.05;
   int seed = 0;
+  std::optional<Microns> suppression_radius;
   std::map<std::string, double> thresholds;
   std::string terms;
 

@@ -1,12 +1,31 @@
 #pragma once
 
-#include "cdscore/nn/runtime.h"
+#include "cdscore/detect/peaks.h"
 #include "cdscore/train/training_data.h"
 
 namespace cdscore {
 
-// Gives the source's images that came without cells the model's own labels. Where an image has a
-// count of N, the N likeliest immune cells are immune and no others are.
-void SelfLabel(TrainingSource& source, const Runtime& runtime, Microns suppression_radius);
+// Labels the images that came without cells.
+//
+// Immune cells are the student's, the model as it is now: where an image has a count of N, the N
+// likeliest are immune and no others are. All other cells are the teacher's, the model as it was
+// before it saw any label of its own. Nothing anchors their number, and a model that relabels them
+// drifts towards seeing none, or seeing them everywhere.
+class SelfLabeller {
+ public:
+  SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& teacher,
+               Microns suppression_radius);
+  void Relabel(const Runtime& student);
+
+ private:
+  struct Entry {
+    TrainingImage* image = nullptr;
+    std::vector<Label> nuclei;
+  };
+  std::vector<Peak> PeaksOf(const TrainingImage& image, const Runtime& runtime) const;
+
+  Microns radius_;
+  std::vector<Entry> entries_;
+};
 
 }  // namespace cdscore

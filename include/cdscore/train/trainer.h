@@ -19,10 +19,16 @@ struct TrainedModel {
   // For each epoch its step, loss, thresholds and validation figures. When fine-tuning, the first
   // entry is the model as it came.
   Json history;
+  // The entry of the epoch that was kept: of the last phase, the one with the best validation mAP.
+  Json kept;
 };
 
 // The same run gives the same bits, whatever the number of threads and however often it is resumed.
 TrainedModel Train(const TrainingRun& run, std::vector<TrainingSource>& sources);
+
+// A learning-rate range test on the first phase: each rate from 1e-6 up, with the smoothed loss,
+// until that explodes.
+std::vector<Point> TestRates(const TrainingRun& run, std::vector<TrainingSource>& sources);
 
 // The digest that a checkpoint holds.
 std::string CheckpointDigest(const fs::path& checkpoint);

@@ -45,6 +45,10 @@ class CellFinder {
   };
   Findings Find(const Request& request) const;
 
+  // The stain to score a slide as. Throws if that conflicts with the marker, or has no model.
+  Stain ChooseStain(const fs::path& path, std::optional<Stain> seen,
+                    const std::string& marker) const;
+
   // The settings and the models' hashes: all of the finder that decides a result.
   const Json& Identity() const { return identity_; }
 
@@ -55,7 +59,6 @@ class CellFinder {
     std::unique_ptr<Detector> detector;
   };
 
-  Stain ChooseStain(const Request& request) const;
   const Detector& DetectorOf(Member& member) const;
 
   FinderSettings settings_;

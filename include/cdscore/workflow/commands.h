@@ -6,6 +6,13 @@ namespace cdscore {
 
 // Each is in the source file of its name.
 std::unique_ptr<Command> MakeAgreementCommand();
+std::unique_ptr<Command> MakeCohortMergeCommand();
+std::unique_ptr<Command> MakeCohortRunCommand();
+std::unique_ptr<Command> MakeCohortStatusCommand();
+std::unique_ptr<Command> MakeCohortSubmitCommand();
+std::unique_ptr<Command> MakeCurvesBlindCommand();
+std::unique_ptr<Command> MakeCurvesMatchCommand();
+std::unique_ptr<Command> MakeCurvesUnblindCommand();
 std::unique_ptr<Command> MakeDemoCommand();
 std::unique_ptr<Command> MakeDetectCommand();
 std::unique_ptr<Command> MakeEvaluateCommand();

@@ -7,9 +7,6 @@
 
 namespace cdscore {
 
-// The name of a slide's result folder: the file's, less its last extension.
-std::string FolderNameOf(const fs::path& slide);
-
 // For each slide the index of the first with its folder name. Letter case is ignored, as some file
 // systems ignore it.
 std::vector<size_t> FirstNamesakes(const std::vector<fs::path>& slides);

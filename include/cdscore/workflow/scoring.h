@@ -4,8 +4,11 @@
 
 namespace cdscore {
 
-// All that decides the scores. `cells` identifies the cells that are scored.
-Json ScoreInputs(const std::string& cells, const std::optional<fs::path>& regions,
+// Empty if there are no outlines.
+std::string OutlineFingerprint(const std::optional<fs::path>& regions);
+
+// All that decides the scores. `cells` and `outlines` identify their files.
+Json ScoreInputs(const std::string& cells, const std::string& outlines,
                  const ScoreSettings& settings);
 
 // Writes and commits the tables, the curve and the report.

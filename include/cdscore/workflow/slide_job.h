@@ -27,8 +27,9 @@ struct SlideJob {
 
   // Given to `detect --config`, it repeats this job.
   Json Config() const;
-  // All that decides the cells.
-  Json Inputs(const CellFinder& finder) const;
+  // All that decides the cells, given the files' fingerprints and the finder's identity.
+  Json Inputs(const std::string& slide_fingerprint, const std::string& outlines,
+              const Json& finder) const;
 };
 
 struct SlideResult {

@@ -1,0 +1,26 @@
+# environment.yml with the CUDA build of LibTorch. Untested on a GPU. Use it as:
+#   CDSCORE_ENVIRONMENT=environment-cuda.yml scripts/install PREFIX
+name: cdscore-cuda
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - gxx>=15  # #embed
+  - cmake>=3.28
+  - libtorch=2.10.*=cuda*
+  - openslide=4.0.*
+  - libopencv=4.13.*=headless*
+  - libjpeg-turbo>=3
+  - libpng
+  - libtiff>=4.6
+  - tbb-devel
+  - zlib
+  - cli11
+  - nlohmann_json
+  - yaml-cpp
+  - pugixml>=1.15
+  - geos>=3.12
+  - openssl
+  - libparquet
+  - nanoflann

@@ -1,0 +1,7 @@
+# What scripts/package needs.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build
+  - patchelf

@@ -1,0 +1,154 @@
+#include "cdscore/batch/manifest.h"
+
+#include <map>
+#include <set>
+
+#include "cdscore/annotation/read.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/codecs.h"
+#include "cdscore/io/table_reader.h"
+#include "cdscore/slide/slide.h"
+
+namespace cdscore {
+namespace {
+
+std::vector<int> PieceNumbers(const TableReader& table, std::string_view text) {
+  std::vector<int> numbers;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of(",; "), text.size());
+    const double number = ParseNumber(text.substr(0, end)).value_or(0);
+    if (end > 0 && (number < 1 || number > 1e6 || number != static_cast<int>(number))) {
+      table.Fail("exclude_pieces holds " + Quoted(text.substr(0, end)) +
+                 "; give piece numbers such as 2;3");
+    }
+    if (end > 0) numbers.push_back(static_cast<int>(number));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return numbers;
+}
+
+// A column of yes and no must not exclude every slide.
+std::string ExclusionReason(std::string_view text) {
+  static const std::set<std::string> kNoReason = {"no", "n",  "false", "0",
+                                                  "-",  "na", "n/a",   "none"};
+  return kNoReason.contains(Lower(text)) ? "" : std::string(text);
+}
+
+class ManifestReader {
+ public:
+  explicit ManifestReader(const fs::path& path) : table_(path, {"slide"}) {
+    const std::set<std::optional<TableReader::Column>> known = {slide_, patient_, marker_, regions_,
+                                                                mpp_,   pieces_,  exclude_};
+    for (TableReader::Column column = 0; column < std::ssize(table_.Header()); ++column) {
+      if (!known.contains(column) && !table_.Header()[column].empty()) extras_.push_back(column);
+    }
+  }
+
+  Manifest Read() {
+    Manifest manifest;
+    for (const TableReader::Column column : extras_)
+      manifest.extra_columns.push_back(table_.Header()[column]);
+    for (bool more = true; more;) {
+      try {
+        more = table_.Next();
+        if (more) ReadRow(manifest.rows.emplace_back());
+      } catch (const Error& error) {
+        manifest.problems.emplace_back(error.what());
+      }
+    }
+    return manifest;
+  }
+
+ private:
+  void ReadRow(CohortRow& row) {
+    row = {.slide_text = std::string(table_.Text(slide_)),
+           .slide = table_.Path(slide_),
+           .patient = std::string(table_.Text(patient_)),
+           .marker = std::string(table_.Text(marker_)),
+           .exclude = ExclusionReason(table_.Text(exclude_))};
+    for (const TableReader::Column column : extras_) row.extras.emplace_back(table_.Text(column));
+    if (!row.exclude.empty()) return;
+    if (row.slide.empty()) table_.Fail("the slide is not named");
+    const auto [first, is_new] = lines_.emplace(row.slide, table_.Line());
+    if (!is_new)
+      table_.Fail(Quoted(row.slide_text) + " is a duplicate of line " +
+                  std::to_string(first->second));
+    if (patient_ && row.patient.empty()) table_.Fail(Quoted(row.slide_text) + " has no patient");
+    if (!table_.Text(regions_).empty()) row.regions = table_.Path(regions_);
+    row.excluded_pieces = PieceNumbers(table_, table_.Text(pieces_));
+    if (const std::optional<double> mpp = table_.OptionalNumber(mpp_)) {
+      if (!IsScorable({*mpp}))
+        table_.Fail("the mpp of " + Quoted(row.slide_text) + " is outside 0.1 to 1 um/px");
+      row.mpp = Mpp{*mpp};
+    }
+  }
+
+  TableReader table_;
+  std::optional<TableReader::Column> slide_ = table_.Require({"slide"});
+  std::optional<TableReader::Column> patient_ = table_.Find({"patient"});
+  std::optional<TableReader::Column> marker_ = table_.Find({"marker"});
+  std::optional<TableReader::Column> regions_ = table_.Find({"regions"});
+  std::optional<TableReader::Column> mpp_ = table_.Find({"mpp"});
+  std::optional<TableReader::Column> pieces_ = table_.Find({"exclude_pieces"});
+  std::optional<TableReader::Column> exclude_ = table_.Find({"exclude"});
+  std::vector<TableReader::Column> extras_;
+  std::map<fs::path, int> lines_;
+};
+
+Manifest ReadFolder(const fs::path& folder) {
+  static const std::set<std::string> kOutlineExtensions = {".geojson", ".xml", ".annotations",
+                                                           ".ndpa"};
+  Manifest manifest;
+  std::multimap<std::string, fs::path> outlines;
+  for (const fs::path& file : ListFiles(folder)) {
+    if (IsNamedLikeSlide(file)) manifest.rows.push_back({file.filename(), file});
+    if (kOutlineExtensions.contains(Lower(file.extension().string())))
+      outlines.emplace(Lower(AnnotationName(file)), file);
+  }
+  for (CohortRow& row : manifest.rows) {
+    const std::string name = Lower(BaseName(row.slide));
+    if (outlines.count(name) > 1)
+      manifest.problems.push_back(row.slide.string() +
+                                  ": has several outline files; keep one, or write a manifest");
+    if (const auto found = outlines.find(name); found != outlines.end())
+      row.regions = found->second;
+  }
+  return manifest;
+}
+
+// Slides of one name, and those named like the cohort's own files, get a suffix from their path.
+void NameFolders(std::vector<CohortRow>& rows) {
+  std::map<std::string, int> uses = {{"plots", 1}, {"slurm", 1}};
+  for (const CohortRow& row : rows) ++uses[Lower(FolderNameOf(row.slide))];
+  for (CohortRow& row : rows) {
+    row.name = FolderNameOf(row.slide);
+    if (uses[Lower(row.name)] > 1) row.name += "-" + Sha256(row.slide_text).substr(0, 8);
+  }
+}
+
+}  // namespace
+
+Manifest Manifest::Read(const fs::path& path, const std::string& default_marker) {
+  Manifest manifest = fs::is_directory(path) ? ReadFolder(path) : ManifestReader(path).Read();
+  if (manifest.rows.empty() && manifest.problems.empty())
+    throw Error(path, "holds no slides; check the path");
+  NameFolders(manifest.rows);
+  std::map<std::string, std::string> spellings;
+  std::map<std::string, int> slides_of;
+  for (CohortRow& row : manifest.rows) {
+    if (row.marker.empty()) row.marker = default_marker;
+    row.marker = spellings.emplace(NameKey(row.marker), row.marker).first->second;
+    if (row.patient.empty()) row.patient = row.name;
+    slides_of[row.patient] += row.exclude.empty() ? 1 : 0;
+  }
+  for (const CohortRow& row : manifest.rows) {
+    if (row.marker.empty() && row.exclude.empty() && slides_of[row.patient] > 1) {
+      manifest.problems.push_back(path.string() + ": patient " + Quoted(row.patient) +
+                                  " has several slides, so " + Quoted(row.slide_text) +
+                                  " needs a marker");
+    }
+  }
+  return manifest;
+}
+
+}  // namespace cdscore

@@ -1,0 +1,143 @@
+#include "cdscore/batch/slurm.h"
+
+#include <sys/wait.h>
+
+#include <array>
+
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+
+namespace cdscore {
+namespace {
+
+constexpr int kMinutesPerItem = 30;
+
+bool IsPlain(const std::string& word) {
+  return !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
+    return (c < 128 && std::isalnum(c) != 0) ||
+           std::string_view("_-.,:/=+@").find(static_cast<char>(c)) != std::string_view::npos;
+  });
+}
+
+std::string ShellCommand(std::vector<std::string> words) {
+  for (std::string& word : words) {
+    if (!IsPlain(word)) word = "'" + ReplaceAll(word, "'", "'\\''") + "'";
+  }
+  return Join(words, " ");
+}
+
+// Returns what the command printed.
+std::string RunSlurmTool(const std::vector<std::string>& words) {
+  FILE* pipe = popen((ShellCommand(words) + " 2>&1").c_str(),
+                     "re");  // NOLINT(bugprone-command-processor): every word is quoted
+  if (pipe == nullptr) throw Error("cannot start " + words[0]);
+  std::string output;
+  std::array<char, 4096> buffer{};
+  while (const size_t got = fread(buffer.data(), 1, buffer.size(), pipe))
+    output.append(buffer.data(), got);
+  const int status = pclose(pipe);
+  constexpr int kNotFound = 127;
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
+    throw Error(words[0] +
+                " was not found; submit from a Slurm login node, or use cohort run --shard I/N "
+                "with another scheduler");
+  }
+  if (status != 0) throw Error(words[0] + " failed: " + std::string(Trim(output)));
+  return output;
+}
+
+// sbatch reads these lines itself and knows no quoting that is safe for any text.
+std::string Directive(const std::string& option) {
+  if (!IsPlain(option) || !option.starts_with("--"))
+    throw UsageError(Quoted(option) + " is not a plain sbatch option of the form --name=value");
+  return "#SBATCH " + option + "\n";
+}
+
+std::string Header(const char* name, const char* purpose, const SlurmSettings& settings) {
+  std::string header = std::string("#!/bin/bash\n# ") + purpose + "\n" +
+                       Directive(std::string("--job-name=cdscore-") + name);
+  if (settings.partition) header += Directive("--partition=" + *settings.partition);
+  if (settings.account) header += Directive("--account=" + *settings.account);
+  for (const std::string& option : settings.extra) header += Directive(option);
+  return header + Directive("--mem=" + settings.memory);
+}
+
+std::string Submit(const fs::path& script, std::vector<std::string> options) {
+  options.insert(options.begin(),
+                 {"sbatch", "--parsable", "--chdir=" + script.parent_path().string()});
+  options.push_back(script);
+  const std::string output(Trim(RunSlurmTool(options)));
+  // Sites print notices first; the id is on the last line, before any ";cluster".
+  const std::string line = output.substr(output.rfind('\n') + 1);
+  const std::string id = line.substr(0, line.find(';'));
+  if (!ParseNumber(id)) throw Error("sbatch gave no job id: " + Quoted(output));
+  return id;
+}
+
+}  // namespace
+
+void SlurmSettings::Declare(Options& options) {
+  options.Add("partition", partition, "Slurm's partition").Unrecorded();
+  options.Add("account", account, "Slurm's account").Unrecorded();
+  options.Add("time", time, "A task's time limit, such as 2:00:00 [30 minutes a slide]")
+      .Unrecorded();
+  options.Add("memory", memory, "A task's memory").Unrecorded();
+  options.Add("cpus", cpus, "A task's CPUs").Within(1, 1024).Unrecorded();
+  options.Add("throttle", throttle, "The most tasks that run at once").Within(1, 1e6).Unrecorded();
+  options.Add("max_tasks", most_tasks, "The most tasks; beyond it each takes several slides")
+      .Within(1, 1e6)
+      .Unrecorded();
+  options.Add("sbatch_option", extra, "A further option, such as --sbatch-option=--qos=long")
+      .Unrecorded();
+}
+
+int LargestArray() {
+  const std::string config = RunSlurmTool({"scontrol", "show", "config"});
+  double largest = 1e6;
+  for (const char* key : {"MaxArraySize", "max_array_tasks"}) {
+    const size_t start = config.find_first_of("0123456789", config.find(key));
+    if (start == std::string::npos) continue;
+    largest = std::min(
+        largest,
+        ParseNumber(config.substr(start, config.find_first_not_of("0123456789", start) - start))
+            .value_or(largest));
+  }
+  if (largest < 1)
+    throw Error(
+        "this cluster has job arrays turned off; submit cohort run --shard I/N as single jobs");
+  return static_cast<int>(largest);
+}
+
+int WriteScripts(const SlurmPlan& plan, const SlurmSettings& settings, int largest_array) {
+  const int tasks = std::min({plan.items, settings.most_tasks, largest_array});
+  const int minutes = kMinutesPerItem * ((plan.items + tasks - 1) / tasks);
+  WriteFile(
+      plan.folder / "array.sbatch",
+      Header("array", "Each task takes its share of the slides that were unfinished at submission.",
+             settings) +
+          Directive("--time=" + settings.time.value_or(std::to_string(minutes))) +
+          Directive("--cpus-per-task=" + std::to_string(settings.cpus)) + "#SBATCH --array=0-" +
+          std::to_string(tasks - 1) +
+          (settings.throttle ? "%" + std::to_string(*settings.throttle) : "") +
+          "\n#SBATCH --output=task-%a.log\n\nexec " + ShellCommand(plan.task) +
+          " \\\n  --shard \"$SLURM_ARRAY_TASK_ID/" + std::to_string(tasks) + "\"\n");
+  WriteFile(
+      plan.folder / "merge.sbatch",
+      Header("merge", "Makes the tables once the array has ended, however it ended.", settings) +
+          Directive("--time=" + settings.time.value_or(std::to_string(kMinutesPerItem))) +
+          Directive("--cpus-per-task=1") + Directive("--output=merge.log") + "\nexec " +
+          ShellCommand(plan.follow_up) + "\n");
+  return tasks;
+}
+
+std::pair<std::string, std::string> SubmitScripts(const fs::path& folder) {
+  const std::string array = Submit(folder / "array.sbatch", {});
+  try {
+    return {array, Submit(folder / "merge.sbatch", {"--dependency=afterany:" + array})};
+  } catch (const Error& error) {
+    throw Error("the array runs as job " + array + ", but " + error.what() +
+                "; run cohort merge when it has ended");
+  }
+}
+
+}  // namespace cdscore

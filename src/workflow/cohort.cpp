@@ -1,0 +1,239 @@
+#include "cdscore/workflow/cohort.h"
+
+#include <tbb/parallel_for.h>
+
+#include "cdscore/core/interrupt.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/codecs.h"
+#include "cdscore/io/log.h"
+#include "cdscore/workflow/scoring.h"
+
+namespace cdscore {
+namespace {
+
+constexpr const char* kSettingsFile = "cohort.json";
+// Holds for each slide a lock, and a note of its fingerprint and its last failure.
+constexpr const char* kNotesFolder = ".cohort";
+
+// A record that is missing or damaged only means that the work is still to do.
+Json RecordOrNull(const fs::path& path) {
+  try {
+    return fs::exists(path) ? ReadRecord(path) : Json();
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+Json StampOf(const fs::path& file) {
+  std::error_code missing;
+  const auto changed = fs::last_write_time(file, missing);
+  return missing ? Json() : Json{fs::file_size(file, missing), changed.time_since_epoch().count()};
+}
+
+std::string FingerprintOrEmpty(const fs::path& file) {
+  try {
+    return Fingerprint(file);
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+// A slide that has been archived keeps its result.
+std::string SlideFingerprint(const CohortRow& row, const Json& note) {
+  const Json stamp = StampOf(row.slide);
+  const bool untouched =
+      TextAt(note, "/slide") == row.slide_text && (stamp.is_null() || At(note, "/stamp") == stamp);
+  return untouched ? TextAt(note, "/fingerprint") : FingerprintOrEmpty(row.slide);
+}
+
+// A result is this cohort's to replace only if it was made for this very row.
+bool IsOwn(const CohortRow& row, const Json& note) {
+  return TextAt(note, "/slide") == row.slide_text && At(note, "/foreign") != true;
+}
+
+Json FreshNote(const CohortRow& row, const Json& earlier) {
+  // The stamp comes first, so that a slide which changes meanwhile is looked at again.
+  const Json stamp = StampOf(row.slide);
+  return {{"format_version", kFormatVersion},
+          {"slide", row.slide_text},
+          {"stamp", stamp},
+          {"fingerprint", SlideFingerprint(row, earlier)}};
+}
+
+bool HasItsFiles(const fs::path& folder, const Json& record) {
+  const auto files = At(record, "/files").items();
+  return std::all_of(files.begin(), files.end(),
+                     [&](const auto& file) { return fs::exists(folder / file.key()); });
+}
+
+}  // namespace
+
+Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json finder)
+    : folder_(std::move(folder)), settings_(std::move(settings)), finder_(std::move(finder)) {
+  if (manifest.empty()) throw UsageError("give the cohort's manifest, or a folder of slides");
+  if (!settings_.scoring.excluded_pieces.empty())
+    throw UsageError("in a cohort, pieces are excluded in the manifest's exclude_pieces column");
+  manifest_ = Manifest::Read(manifest, settings_.marker);
+}
+
+Cohort Cohort::Stored(const fs::path& manifest, const fs::path& folder) {
+  DetectSettings settings;
+  if (!fs::exists(folder / kSettingsFile))
+    return {manifest, folder, settings, CellFinder(settings.finder).Identity()};
+  const Json record = ReadRecord(folder / kSettingsFile);
+  Options(settings).Apply(At(record, "/config"), folder);
+  return {manifest, folder, settings, At(record, "/finder")};
+}
+
+void Cohort::StoreSettings() const {
+  fs::create_directories(folder_ / kNotesFolder);
+  ReplaceFile(folder_ / kSettingsFile, Dump({{"format_version", kFormatVersion},
+                                             {"finder", finder_},
+                                             {"config", RecordOf(settings_)}}));
+}
+
+Json Cohort::Method() const {
+  return {{"models", At(finder_, "/model")},
+          {"artefacts", settings_.finder.artefacts},
+          {"margin_um", settings_.scoring.margin.width.value},
+          {"host_depth_um", settings_.scoring.margin.host_depth.value}};
+}
+
+void Cohort::RequireSoundManifest() const {
+  std::ranges::for_each(manifest_.problems, LogError);
+  if (!manifest_.problems.empty())
+    throw Error("the manifest must be corrected first; nothing was changed");
+}
+
+fs::path Cohort::NoteFile(const CohortRow& row) const {
+  return folder_ / kNotesFolder / (row.name + ".json");
+}
+fs::path Cohort::LockOf(const CohortRow& row) const {
+  return folder_ / kNotesFolder / (row.name + ".lock");
+}
+Json Cohort::NoteOf(const CohortRow& row) const { return RecordOrNull(NoteFile(row)); }
+std::string Cohort::FingerprintOf(const CohortRow& row) const {
+  return SlideFingerprint(row, NoteOf(row));
+}
+
+SlideJob Cohort::JobOf(const CohortRow& row) const {
+  SlideJob job{
+      row.slide, settings_.only_regions ? row.regions : std::nullopt, settings_, {FolderOf(row)}};
+  const bool is_he = NameKey(row.marker) == "he" || NameKey(row.marker) == "h&e";
+  job.settings.marker = is_he ? "" : row.marker;
+  if (row.mpp) job.settings.mpp = row.mpp;
+  return job;
+}
+
+ScoreSettings Cohort::ScoringOf(const CohortRow& row) const {
+  ScoreSettings scoring = settings_.scoring;
+  scoring.excluded_pieces = row.excluded_pieces;
+  return scoring;
+}
+
+Cohort::Digests Cohort::ExpectedDigests(const CohortRow& row, const Json& note) const {
+  const std::string outlines = row.regions ? FingerprintOrEmpty(*row.regions) : "";
+  const std::string cells =
+      ResultFolder::Digest(JobOf(row).Inputs(SlideFingerprint(row, note), outlines, finder_));
+  // Outlines that have gone missing are not the same as none.
+  return {cells,
+          ResultFolder::Digest(ScoreInputs(
+              cells, row.regions && outlines.empty() ? "missing" : outlines, ScoringOf(row)))};
+}
+
+SlideState Cohort::StateOf(const CohortRow& row) const {
+  if (!row.exclude.empty()) return {SlideStatus::kExcluded, row.exclude};
+  const Json note = NoteOf(row);
+  const Digests expected = ExpectedDigests(row, note);
+  const fs::path folder = FolderOf(row);
+  Json summary = RecordOrNull(folder / kSummaryFile);
+  Json scores = RecordOrNull(folder / kScoresFile);
+  const bool same_cells = TextAt(summary, "/inputs_digest") == expected.cells;
+  const bool same_scores = TextAt(scores, "/inputs_digest") == expected.scores;
+  SlideState state{.has_cells = same_cells && HasItsFiles(folder, summary)};
+  if (state.has_cells && same_scores && HasItsFiles(folder, scores)) {
+    for (Json* record : {&summary, &scores}) {
+      for (const char* bulky : {"config", "files", "pieces", "pictures", "versions"})
+        record->erase(bulky);
+    }
+    return {SlideStatus::kDone, "", true, false, std::move(summary), std::move(scores)};
+  }
+  if (TextAt(note, "/failed_at") == expected.scores) {
+    state.status = SlideStatus::kFailed;
+    state.error = TextAt(note, "/error");
+  } else if ((!summary.is_null() && !same_cells) || (!scores.is_null() && !same_scores)) {
+    state.unlike = true;
+    state.error =
+        "its result is from another model, other settings or other files; run the cohort again";
+  }
+  return state;
+}
+
+std::vector<SlideState> Cohort::States() const {
+  std::vector<SlideState> states(Rows().size());
+  tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) {
+    ThrowIfInterrupted();
+    states[i] = StateOf(Rows()[i]);
+  });
+  return states;
+}
+
+void Cohort::Process(const CohortRow& row, const CellFinder& finder, bool force,
+                     bool shows_progress) const {
+  const SlideState state = StateOf(row);
+  if (state.status == SlideStatus::kDone) return;  // another run has finished it meanwhile
+  SlideJob job = JobOf(row);
+  const Json earlier = NoteOf(row);
+  const bool is_own = IsOwn(row, earlier);
+  job.destination.force = force || is_own;
+  job.shows_progress = shows_progress;
+  Json note = FreshNote(row, earlier);
+  if (is_own || !fs::exists(FolderOf(row))) ReplaceFile(NoteFile(row), Dump(note));
+  if (!state.has_cells) RunSlideJob(job, finder);
+  ScoreStoredDetection(FolderOf(row), row.regions, ScoringOf(row), job.destination);
+  if (!is_own) ReplaceFile(NoteFile(row), Dump(note));
+}
+
+void Cohort::RecordFailure(const CohortRow& row, const std::string& error) const {
+  const Json earlier = NoteOf(row);
+  Json note = FreshNote(row, earlier);
+  note.update({{"failed_at", ExpectedDigests(row, note).scores},
+               {"error", error},
+               {"foreign", !IsOwn(row, earlier) && fs::exists(FolderOf(row))}});
+  ReplaceFile(NoteFile(row), Dump(note));
+}
+
+void DeclareManifest(Options& options, fs::path& manifest) {
+  options.Add("manifest", manifest, "A CSV file with a slide column, or a folder of slides")
+      .Positional();
+}
+
+Json CountByStatus(const std::vector<SlideState>& states) {
+  Json counts;
+  for (const SlideStatus status :
+       {SlideStatus::kDone, SlideStatus::kFailed, SlideStatus::kPending, SlideStatus::kExcluded}) {
+    counts[Name(status)] = std::ranges::count(states, status, &SlideState::status);
+  }
+  return counts;
+}
+
+std::string DescribeStates(const Cohort& cohort, const std::vector<SlideState>& states) {
+  constexpr size_t kMostListed = 30;
+  const Json counts = CountByStatus(states);
+  std::vector<std::string> totals;
+  for (const auto& [status, count] : counts.items())
+    totals.push_back(Dump(count, -1) + " " + status);
+  Table table{{"slide", "status", "error"}};
+  for (const SlideStatus status : {SlideStatus::kFailed, SlideStatus::kPending}) {
+    for (size_t i = 0; i < states.size() && table.rows.size() < kMostListed; ++i) {
+      if (states[i].status == status)
+        table.rows.push_back({cohort.Rows()[i].slide_text, Name(status), states[i].error});
+    }
+  }
+  return (table.rows.empty()
+              ? ""
+              : ToText(table) + (table.rows.size() == kMostListed ? "...\n\n" : "\n")) +
+         Join(totals) + "\n";
+}
+
+}  // namespace cdscore

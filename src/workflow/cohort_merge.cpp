@@ -1,0 +1,143 @@
+#include <tbb/parallel_for.h>
+
+#include "cdscore/batch/patients.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/log.h"
+#include "cdscore/report/cohort_report.h"
+#include "cdscore/workflow/cohort.h"
+#include "cdscore/workflow/commands.h"
+
+namespace cdscore {
+namespace {
+
+// The saved densities, under this cohort's spelling of the markers.
+Distribution ReadReference(const fs::path& path, const Json& method, const Distribution& own) {
+  const Json record = ReadRecord(path);
+  const Json& saved = At(record, "/densities_per_mm2");
+  if (!saved.is_object())
+    throw Error(path,
+                "is not a reference distribution; give the reference.json of a merged cohort");
+  for (const auto& [key, value] : method.items()) {
+    if (At(record, "/method/" + key) != value) {
+      throw Error(path, "was made with other " + key +
+                            ", so its densities are not comparable; run both cohorts alike");
+    }
+  }
+  Distribution reference;
+  std::vector<std::string> saved_markers;
+  for (const auto& [marker, regions] : saved.items()) {
+    saved_markers.push_back(marker);
+    const auto same = std::ranges::find_if(
+        own, [&](const auto& entry) { return NameKey(entry.first) == NameKey(marker); });
+    if (same == own.end()) continue;
+    for (const auto& [region, unused] : same->second) {
+      std::vector<double>& values = reference[same->first][region];
+      for (const Json& value : At(regions, "/" + region)) {
+        if (!value.is_number()) throw Error(path, "is damaged; copy it again");
+        values.push_back(value);
+      }
+      std::ranges::sort(values);
+    }
+  }
+  if (reference.size() != own.size() || reference.size() != saved.size()) {
+    throw Error(path, "has the markers " + Join(saved_markers) +
+                          ", which are not this cohort's; a score needs the same ones");
+  }
+  return reference;
+}
+
+std::vector<CohortSlide> ToReportSlides(const Cohort& cohort, std::vector<SlideState> states) {
+  const std::vector<std::string>& extras = cohort.GetManifest().extra_columns;
+  const auto batch = std::ranges::find(extras, "batch", NameKey);
+  std::vector<CohortSlide> slides(states.size());
+  tbb::parallel_for(size_t{0}, states.size(), [&](size_t i) {
+    const CohortRow& row = cohort.Rows()[i];
+    SlideState& state = states[i];
+    const bool done = state.status == SlideStatus::kDone;
+    const bool has_front = NumberAt(state.scores, "/front_length_um") > 0.0;
+    slides[i] = {row.slide_text,
+                 MarkerLabel(row),
+                 batch == extras.end() ? "" : row.extras[batch - extras.begin()],
+                 cohort.FolderOf(row),
+                 done ? "" : Name(state.status) + (state.error.empty() ? "" : ": " + state.error),
+                 std::move(state.summary),
+                 std::move(state.scores),
+                 has_front ? Curve::Read(cohort.FolderOf(row) / "curve.csv") : Curve()};
+  });
+  return slides;
+}
+
+std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
+  std::vector<std::string> warnings;
+  const auto unfinished = std::ranges::count_if(states, [](const SlideState& state) {
+    return state.status == SlideStatus::kFailed || state.status == SlideStatus::kPending;
+  });
+  if (unfinished > 0) {
+    warnings.push_back(std::to_string(unfinished) +
+                       " slides are failed or pending. Their patients have no score, and the "
+                       "others' percentiles will move once they do.");
+  }
+  if (const auto unlike = std::ranges::count(states, true, &SlideState::unlike); unlike > 0) {
+    warnings.push_back(std::to_string(unlike) +
+                       " slides have results from another model, other settings or other files "
+                       "than the last run's. They are not pooled, and count as pending.");
+  }
+  return warnings;
+}
+
+class CohortMergeCommand : public Command {
+ public:
+  void Declare(Options& options) override {
+    DeclareManifest(options, manifest_);
+    options.Add("reference", reference_, "Take percentiles in another cohort's reference.json");
+    options.Add("min_area_mm2", least_area_, "A patient's region under this has no density")
+        .Within(0, 1000);
+  }
+
+  Outcome Run(const Output& output) override {
+    const Cohort cohort = Cohort::Stored(manifest_, output.Folder());
+    cohort.RequireSoundManifest();
+    // The tables follow the cohort as it advances, so only the merge's own settings are its inputs.
+    ResultFolder result(output.At(output.Folder()), "merge.json",
+                        {manifest_.filename(), reference_.value_or("").filename(), least_area_});
+    std::vector<SlideState> states = cohort.States();
+    const PatientPool pool(cohort.GetManifest(), states, least_area_);
+    const Distribution own = pool.OwnDistribution();
+    Json method = cohort.Method();
+    method["min_area_mm2"] = least_area_;
+    const Distribution reference = reference_ ? ReadReference(*reference_, method, own) : own;
+    const Table patients = pool.ToTable(reference);
+    const std::vector<std::string> warnings = Warnings(states);
+    const Json record = {
+        {"slides", CountByStatus(states)},
+        {"patients", patients.rows.size()},
+        {"reference",
+         reference_ ? "the cohort saved in " + reference_->filename().string() : "this cohort"},
+        {"method", method},
+        {"warnings", warnings},
+        {"versions", Versions()},
+        {"config", Options(*this).Record()}};
+    const std::string status = DescribeStates(cohort, states);
+    result.Write("slides.csv", ToCsv(SlideTable(cohort.GetManifest(), states)));
+    result.Write("patients.csv", ToCsv(patients));
+    result.Write("reference.json", Dump({{"format_version", kFormatVersion},
+                                         {"method", method},
+                                         {"densities_per_mm2", reference}}));
+    CohortReport(ToReportSlides(cohort, std::move(states)), record, patients).WriteTo(result);
+    result.Commit(record);
+    std::ranges::for_each(warnings, LogWarning);
+    return {status + std::to_string(patients.rows.size()) + " patients in " +
+            (output.Folder() / "patients.csv").string() + "\n"};
+  }
+
+ private:
+  fs::path manifest_;
+  std::optional<fs::path> reference_;
+  double least_area_ = 0.1;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCohortMergeCommand() { return std::make_unique<CohortMergeCommand>(); }
+
+}  // namespace cdscore

@@ -1,0 +1,80 @@
+#include <numeric>
+
+#include "cdscore/batch/slurm.h"
+#include "cdscore/io/files.h"
+#include "cdscore/workflow/cohort_check.h"
+#include "cdscore/workflow/commands.h"
+
+namespace cdscore {
+namespace {
+
+// Each submission keeps its own scripts and logs.
+fs::path NewSubmissionFolder(const fs::path& out) {
+  fs::create_directories(out / "slurm");
+  for (int number = 1;; ++number) {
+    const fs::path folder = out / "slurm" / std::to_string(number);
+    if (fs::create_directory(folder)) return folder;
+  }
+}
+
+class CohortSubmitCommand : public Command {
+ public:
+  void Declare(Options& options) override {
+    DeclareManifest(options, manifest_);
+    slurm_.Declare(options);
+    options.Add("dry_run", dry_run_, "Check everything and write the scripts, but submit nothing")
+        .Unrecorded();
+    settings_.Declare(options);
+  }
+
+  Outcome Run(const Output& output) override {
+    const CellFinder finder(settings_.finder);
+    const fs::path out = output.Folder();
+    const Cohort cohort(manifest_, out, settings_, finder.Identity());
+    std::vector<size_t> rows(cohort.Rows().size());
+    std::iota(rows.begin(), rows.end(), 0);
+    const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
+    const bool failed = !check.faulty.empty();
+    const int largest_array = dry_run_ || check.ready.empty() ? slurm_.most_tasks : LargestArray();
+    if (!dry_run_) {
+      cohort.StoreSettings();
+      for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
+    }
+    if (check.ready.empty())
+      return {"Nothing to submit. Make the tables with: cdscore cohort merge\n", failed};
+
+    const fs::path folder = NewSubmissionFolder(out);
+    Json config = Options(*this).Record();
+    config.update({{"out", out}, {"force", output.force}});
+    for (const size_t row : check.ready) config["submitted"].push_back(cohort.Rows()[row].name);
+    WriteFile(folder / "tasks.json",
+              Dump({{"format_version", kFormatVersion}, {"config", config}}));
+    const std::string self = fs::read_symlink("/proc/self/exe");
+    const int tasks = WriteScripts({folder,
+                                    static_cast<int>(check.ready.size()),
+                                    {self, "cohort", "run", "--config", folder / "tasks.json"},
+                                    {self, "cohort", "merge", manifest_, "--out", out}},
+                                   slurm_, largest_array);
+    const std::string where = "Scripts and logs: " + folder.string() + "\n";
+    if (dry_run_) return {DescribeEstimate(check, slurm_.cpus) + where, failed};
+    const auto [array, merge] = SubmitScripts(folder);
+    return {"Submitted " + std::to_string(check.ready.size()) + " slides as array " + array +
+                " of " + std::to_string(tasks) + " tasks, and the merge as job " + merge + ".\n" +
+                where,
+            failed};
+  }
+
+ private:
+  fs::path manifest_;
+  SlurmSettings slurm_;
+  bool dry_run_ = false;
+  DetectSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCohortSubmitCommand() {
+  return std::make_unique<CohortSubmitCommand>();
+}
+
+}  // namespace cdscore

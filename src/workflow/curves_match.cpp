@@ -1,0 +1,119 @@
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+
+#include "cdscore/core/text.h"
+#include "cdscore/report/page.h"
+#include "cdscore/spatial/curve_matching.h"
+#include "cdscore/workflow/commands.h"
+#include "cdscore/workflow/curve_sets.h"
+
+namespace cdscore {
+namespace {
+
+using Rows = std::vector<std::vector<double>>;
+
+Rows AllSeries(const std::vector<NamedCurve>& curves) {
+  Rows series(curves.size());
+  std::ranges::transform(curves, series.begin(), ToSeries, &NamedCurve::curve);
+  return series;
+}
+
+Plot::Series Line(const std::string& name, const std::vector<double>& values, size_t colour) {
+  Plot::Series line{name, SeriesColour(colour)};
+  for (double position = 0.5; const double value : values)
+    line.points.push_back({position++ * kSeriesStep.value - kSeriesReach.value, value});
+  return line;
+}
+
+class CurvesMatchCommand : public Command {
+ public:
+  void Declare(Options& options) override {
+    settings_.Declare(options);
+    options.Add("band_um", band_, "How far the warping may shift a curve").Within(0, 2000);
+    options.Add("top", top_, "How many nearest curves to list").Within(1, 100);
+  }
+
+  Outcome Run(const Output& output) override {
+    const CurveSets curves = settings_.Load();
+    const std::vector<NamedCurve>& queries = curves.sets[0];
+    const std::vector<NamedCurve>& targets = curves.sets[1];
+    const Json config = Options(*this).Record();
+    ResultFolder result(output.At(output.Folder()), "matches.json", {config, curves.fingerprints});
+    const std::array series = {AllSeries(queries), AllSeries(targets)};
+    Rows distances(queries.size());
+    tbb::parallel_for(size_t{0}, queries.size(), [&](size_t i) {
+      for (const std::vector<double>& target : series[1]) {
+        distances[i].push_back(WarpedDistance(series[0][i], target,
+                                              static_cast<int>(band_.value / kSeriesStep.value)));
+      }
+    });
+
+    Page page("Curve matching",
+              "Constrained dynamic time warping of z-scored curves over ±2 mm, within a band of " +
+                  FormatNumber(band_.value, 0) + " µm.");
+    const Json retrieval = Retrieval(curves, distances);
+    const Table rates = TableOf(
+        retrieval, {{"top_k", "/k"}, {"found", "/found"}, {"pairs", "/pairs"}, {"rate", "/rate"}});
+    page.AddTable(rates);
+    Table matrix{{"first"}};
+    for (const NamedCurve& target : targets) matrix.columns.push_back(target.name);
+    Json matches;
+    for (size_t i = 0; i < queries.size(); ++i) {
+      std::ranges::copy(distances[i], back_inserter(matrix.rows.emplace_back(1, queries[i].name)));
+      std::vector<size_t> order(targets.size());
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::stable_sort(order, {}, [&](size_t j) { return distances[i][j]; });
+      order.resize(std::min<size_t>(order.size(), top_));
+      Json& match = matches.emplace_back(Json{{"name", queries[i].name}});
+      for (const size_t j : order)
+        match["nearest"].push_back({{"name", targets[j].name}, {"distance", distances[i][j]}});
+      if (i >= kMostPlots) continue;
+      page.AddPlot({"Distance from the front (µm)",
+                    "z-score",
+                    {Line(queries[i].name, series[0][i], 0),
+                     Line(targets[order[0]].name, series[1][order[0]], 1)}},
+                   queries[i].name + " and its nearest, at a distance of " +
+                       Readable(distances[i][order[0]], 2) + ".",
+                   "plots/match-" + std::to_string(i + 1));
+    }
+    result.Write("distances.csv", ToCsv(matrix));
+    page.WriteTo(result);
+    result.Commit({{"retrieval", retrieval},
+                   {"matches", matches},
+                   {"versions", Versions()},
+                   {"config", config}});
+    return {ToText(rates)};
+  }
+
+ private:
+  static constexpr size_t kMostPlots = 24;
+
+  // A tie counts against the true partner.
+  Json Retrieval(const CurveSets& curves, const Rows& distances) const {
+    Json retrieval;
+    for (int k = 1; k <= top_; ++k) {
+      const auto found = std::ranges::count_if(curves.pairs, [&](const auto& pair) {
+        const std::vector<double>& row = distances[pair.first];
+        return std::ranges::count_if(
+                   row, [&](double distance) { return distance <= row[pair.second]; }) <= k;
+      });
+      retrieval.push_back({{"k", k},
+                           {"found", found},
+                           {"pairs", curves.pairs.size()},
+                           {"rate", OrNull(Ratio(static_cast<double>(found),
+                                                 static_cast<double>(curves.pairs.size())))}});
+    }
+    return retrieval;
+  }
+
+  CurveSetSettings settings_;
+  Microns band_{10};
+  int top_ = 3;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCurvesMatchCommand() { return std::make_unique<CurvesMatchCommand>(); }
+
+}  // namespace cdscore

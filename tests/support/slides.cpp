@@ -1,0 +1,66 @@
+#include "support/slides.h"
+
+#include "cdscore/annotation/write.h"
+#include "cdscore/dataset/dataset.h"
+#include "cdscore/slide/image_codecs.h"
+#include "cdscore/slide/tiff_file.h"
+#include "cdscore/slide/tiff_writer.h"
+
+namespace cdscore {
+
+SimulatedSlide PutSlide(const fs::path& path, double width_um, int seed, Mpp mpp) {
+  const SimulatedSlide slide = Simulate({{width_um}, {0.75 * width_um}, mpp, seed});
+  fs::create_directories(fs::absolute(path).parent_path());
+  WriteTiff(path, slide.rgb, mpp, TiffCompression::kJpeg);
+  return slide;
+}
+
+std::string PutPng(const fs::path& path, const cv::Mat& rgb) { return Put(path, EncodePng(rgb)); }
+
+std::string PutRegions(const fs::path& path, const Regions& regions) {
+  return Put(path, RegionsGeoJson(regions, {}, 0));
+}
+
+void CorruptTile(const fs::path& tiff, cv::Point place) {
+  const TiffImage image = TiffFile(tiff).Pyramid()[0];
+  const int columns = (image.size.width + image.tile.width - 1) / image.tile.width;
+  const int tile = place.y / image.tile.height * columns + place.x / image.tile.width;
+  std::string bytes = ReadBytes(tiff);
+  std::fill_n(&bytes[image.offsets[tile] + image.byte_counts[tile] / 2],
+              image.byte_counts[tile] / 4, '\0');
+  WriteFile(tiff, bytes);
+}
+
+cv::Mat RealMosaic(int columns, int rows) {
+  constexpr int kSide = 267;
+  std::vector<DatasetEntry> entries = ReadDataset(RealData("data/lysto"), {}, {}).entries;
+  std::erase_if(entries, [](const DatasetEntry& entry) {
+    return entry.split != "train" || entry.mpp != Mpp{0.24};
+  });
+  cv::Mat mosaic(rows * kSide, columns * kSide, CV_8UC3);
+  for (int i = 0; i < rows * columns; ++i) {
+    DecodeJpeg(ReadBytes(entries[i % entries.size()].image))
+        .copyTo(mosaic({i % columns * kSide, i / columns * kSide, kSide, kSide}));
+  }
+  return mosaic;
+}
+
+Shape Rectangle(double left, double top, double right, double bottom) {
+  return Shape(1, {Corners({{left, top}, {right, bottom}})});
+}
+
+Shape Disc(Point centre, double radius) {
+  constexpr int kVertices = 4000;
+  Shape disc(1);
+  for (int i = 0; i < kVertices; ++i) {
+    const double angle = 2 * std::numbers::pi * i / kVertices;
+    disc[0].outline.push_back(centre + Point{std::cos(angle), std::sin(angle)} * radius);
+  }
+  return disc;
+}
+
+double MeanDifference(const cv::Mat& a, const cv::Mat& b) {
+  return cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels());
+}
+
+}  // namespace cdscore

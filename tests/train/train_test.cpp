@@ -1,0 +1,87 @@
+#include <csignal>
+#include <thread>
+#include "cdscore/annotation/write.h"
+#include "cdscore/nn/model.h"
+#include "cdscore/slide/image_codecs.h"
+#include "support/slides.h"
+
+namespace cdscore {
+namespace {
+
+class Training : public InFolder {
+ protected:
+  // Images with cells, one with only a count, and a test image that is not there to be opened.
+  static void PutDataset() {
+    std::string manifest = "image,cells,count,split\nabsent.tif,,3,test\n";
+    for (int i = 0; i < 4; ++i) {
+      const std::string name = "data/" + std::to_string(i);
+      const SimulatedSlide slide = PutSlide(name + ".tif", 400, i);
+      WriteCellsCsv(name + ".csv", slide.cells);
+      const std::string labels =
+          i == 0 ? "," + std::to_string(CountByClass(slide.cells)[0]) : std::to_string(i) + ".csv,";
+      manifest.append(std::to_string(i))
+          .append(".tif,")
+          .append(labels)
+          .append(i == 3 ? ",val\n" : ",train\n");
+    }
+    Put("data/manifest.csv", manifest);
+    Put("recipe.yaml",
+        "dataset: [data]\nbatch: 20\ncrop: 64\nepoch_steps: 40\nphases:\n"
+        "  - {steps: 200, learning_rate: 0.005, self_label: false}\n  - {steps: 80, learning_rate: "
+        "0.001}\n"
+        "  - {steps: 10, learning_rate: 0.00005, quantized: true}\n");
+  }
+};
+
+TEST_F(Training, LearnsAndRepeatsExactlyAcrossThreadsAndAKill) {
+  PutDataset();
+  Succeeds({"train", "--config", "recipe.yaml", "--out", "a", "--threads", "1"});
+  Succeeds({"evaluate", "--dataset", "data", "--split", "val", "--model", "a/model.safetensors"});
+  EXPECT_GT(NumberIn("cdscore-out/metrics.json", "/mean_class_f1"), 0.8);
+  EXPECT_THAT(ReadText("a/report.html"), HasSubstr("<svg"));
+  EXPECT_THAT(Model::Parse(ReadBytes("a/model.safetensors")).provenance,
+              Not(HasSubstr(fs::current_path().string())));
+
+  // The kill comes once the model has begun to label images itself.
+  const Process run = Start({"train", "--config", "recipe.yaml", "--out", "b", "--threads", "2"});
+  for (int wait = 0;
+       wait < 20'000 &&
+       !(fs::exists("b/checkpoint.safetensors") &&
+         ReadStart("b/checkpoint.safetensors", 1 << 17).find("teacher/") != std::string::npos);
+       ++wait) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  kill(run.Id(), SIGKILL);
+  run.Wait();
+  EXPECT_THAT(Cdscore({"train", "--config", "recipe.yaml", "--out", "b"}).err,
+              HasSubstr("resuming"));
+  EXPECT_TRUE(ReadBytes("a/model.safetensors") == ReadBytes("b/model.safetensors"));
+  EXPECT_THAT(Fails({"train", "--config", "recipe.yaml", "--out", "b", "--seed", "5"}),
+              HasSubstr("--force"));
+}
+
+TEST_F(Training, FineTuningLearnsALabsOwnLabelsWithinAnnotatedFields) {
+  // This lab swaps two classes, and marks cells only in the left half of each image.
+  for (int i = 0; i < 2; ++i) {
+    const std::string name = std::to_string(i);
+    Cells cells = PutSlide(name + ".tif", 600, i).cells;
+    std::erase_if(cells, [](const Cell& cell) { return cell.centre.x >= 500; });
+    WriteCellsCsv(name + ".csv", cells);
+  }
+  PutRegions("left.geojson", {{"Field", Rectangle(0, 0, 500, 900)}});
+  Put("lab.csv",
+      "image,cells,regions,split\n0.tif,0.csv,left.geojson,train\n1.tif,1.csv,left.geojson,val\n");
+  Put("recipe.yaml",
+      "dataset: [{path: lab.csv, classes: {tumor: other, other: tumor}}]\nbatch: 16\ncrop: 64\n"
+      "phases: [{steps: 200, learning_rate: 0.001, quantized: true}]");
+  EXPECT_THAT(Succeeds({"train", "--config", "recipe.yaml", "--from", "ihc"}),
+              AllOf(HasSubstr("before"), HasSubstr("after")));
+  EXPECT_LT(NumberIn("cdscore-out/training.json", "/history/0/validation/lab/class_agreement"),
+            0.5);
+  EXPECT_GT(NumberIn("cdscore-out/training.json", "/history/1/validation/lab/class_agreement"),
+            0.9);
+  EXPECT_GT(NumberIn("cdscore-out/training.json", "/history/1/validation/lab/f1"), 0.9);
+}
+
+}  // namespace
+}  // namespace cdscore

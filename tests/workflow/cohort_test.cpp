@@ -1,0 +1,202 @@
+#include <csignal>
+#include <thread>
+#include "support/slides.h"
+
+namespace cdscore {
+namespace {
+
+class Cohorts : public InFolder {
+ protected:
+  static void PutCohort(int slides, double width_um = 900) {
+    std::string manifest = "Slide;Patient;Marker;Regions;batch\n";
+    for (int i = 0; i < slides; ++i) {
+      const std::string name = "s" + std::to_string(i);
+      PutRegions(name + ".geojson", {{"Tumor", PutSlide(name + ".tif", width_um, i).tumor}});
+      manifest.append(name)
+          .append(".tif;00")
+          .append(std::to_string(i / 2))
+          .append(i % 2 == 0 ? ";CD3;" : ";cd8;")
+          .append(name)
+          .append(".geojson;=A1\n");
+    }
+    Put("m.csv", manifest);
+  }
+  static Arguments Call(const std::string& step, const std::string& out,
+                        const Arguments& more = {}) {
+    Arguments call = {"cohort", step, "m.csv", "--out", out};
+    if (step == "run") call.insert(call.end(), {"--margin-um", "50"});
+    if (step == "merge") call.insert(call.end(), {"--min-area-mm2", "0.01"});
+    call.insert(call.end(), more.begin(), more.end());
+    return call;
+  }
+  static std::string Tables(const std::string& out) {
+    Succeeds(Call("merge", out));
+    return ReadText(out + "/slides.csv") + ReadText(out + "/patients.csv");
+  }
+  // For each slide, "d" if running again detects it, "s" if it only scores it, and "-" if neither.
+  static std::string Redone(const Arguments& call) {
+    const auto times = [] {
+      std::vector<fs::file_time_type> all;
+      for (const char* file : {"s0/cells.csv", "s0/regions.csv", "s1/cells.csv", "s1/regions.csv"})
+        all.push_back(fs::last_write_time(fs::path("out") / file));
+      return all;
+    };
+    const auto before = times();
+    Succeeds(call);
+    const auto after = times();
+    std::string redone;
+    for (const size_t i : {0, 2})
+      redone += before[i] != after[i] ? "d" : before[i + 1] != after[i + 1] ? "s" : "-";
+    return redone;
+  }
+};
+
+TEST_F(Cohorts, RunningAgainRedoesExactlyWhatChanged) {
+  PutCohort(2);
+  Succeeds(Call("run", "out"));
+  fs::last_write_time("s0.tif", fs::file_time_type::clock::now());
+  EXPECT_EQ(Redone(Call("run", "out")), "--");
+  PutRegions("s1.geojson", {{"Tumor", Disc({700, 700}, 250)}});
+  EXPECT_THAT(Succeeds(Call("status", "out")), HasSubstr("1 done, 0 failed, 1 pending"));
+  EXPECT_EQ(Redone(Call("run", "out")), "-s");
+  PutSlide("s0.tif", 900, 7);
+  EXPECT_EQ(Redone(Call("run", "out")), "d-");
+  EXPECT_EQ(Redone({"cohort", "run", "m.csv", "--out", "out", "--margin-um", "70"}), "ss");
+  EXPECT_EQ(Redone(Call("run", "out", {"--tile-px", "512"})), "dd");
+}
+
+TEST_F(Cohorts, FailedPendingAndExcludedSlidesStayVisibleAndAFailureIsRetried) {
+  PutCohort(3);
+  Put("m.csv",
+      "slide,patient,marker,regions,exclude\ns0.tif,007,CD3,s0.geojson,\ns1.tif,=b,CD3,s1.geojson,"
+      "no\ngone.tif,c,CD3,,torn\ns2.tif,d,CD3,s2.geojson,\n");
+  CorruptTile("s1.tif", {700, 600});
+  EXPECT_EQ(Cdscore(Call("run", "out", {"--shard", "2/3"})).status, 1);
+  Succeeds(Call("run", "out", {"--shard", "1/4"}));
+  Tables("out");
+  const std::vector<CsvRow> slides = ReadCsv("out/slides.csv");
+  const std::vector<CsvRow> patients = ReadCsv("out/patients.csv");
+  for (size_t i = 0; const char* status : {"done", "failed", "excluded", "pending"}) {
+    EXPECT_EQ(slides.at(i).at("status"), status);
+    EXPECT_EQ(patients.at(i).at("score"), i == 0 ? "50" : "");
+    EXPECT_THAT(patients.at(i).at("flags"), HasSubstr(i == 0 ? "" : status));
+    ++i;
+  }
+  EXPECT_THAT(slides[1].at("error"), HasSubstr("damaged"));
+  EXPECT_EQ(patients[0].at("patient") + patients[1].at("patient"), "007'=b");
+  PutSlide("s1.tif", 900, 1);
+  EXPECT_THAT(Succeeds(Call("run", "out")), HasSubstr("3 done, 0 failed, 0 pending, 1 excluded"));
+}
+
+TEST_F(Cohorts, EveryProblemIsListedAtOnce) {
+  PutCohort(2);
+  PutPng("plain.png", cv::Mat(9, 9, CV_8UC3, cv::Scalar::all(240)));
+  Put("m.csv",
+      "slide,patient,regions,mpp\ns0.tif,a,nowhere.xml,\ngone.svs,b,,\nplain.png,c,,\n./"
+      "s0.tif,d,,\ns1.tif,a,,7\n");
+  for (const Arguments& more : {Arguments{"--dry-run"}, Arguments{}}) {
+    const Finished run = Cdscore(Call("run", "out", more));
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, AllOf(HasSubstr("nowhere.xml"), HasSubstr("gone.svs"), HasSubstr("--mpp"),
+                               HasSubstr("duplicate of line 2"), HasSubstr("line 6: the mpp"),
+                               HasSubstr("needs a marker")));
+    EXPECT_FALSE(fs::exists("out"));
+  }
+}
+
+TEST_F(Cohorts, AFolderServesAsAManifestAndHostileNamesStayText) {
+  const std::string name = "<img src=x> \"é\", $(touch ran) 'q'";
+  PutRegions("in/" + name + ".geojson", {{"Tumor", PutSlide("in/" + name + ".tif").tumor}});
+  PutSlide("in/=cmd.tif", 400, 1);
+  PutSlide("in/=cmd.tiff", 400, 2);
+  EXPECT_THAT(Succeeds({"cohort", "run", "in", "--dry-run"}),
+              AllOf(HasSubstr("3 slides to do"), HasSubstr("Estimated memory")));
+  Succeeds({"cohort", "run", "in"});
+  Succeeds({"cohort", "merge", "in"});
+  const std::vector<CsvRow> slides = ReadCsv("cdscore-out/slides.csv");
+  EXPECT_EQ(slides.at(0).at("slide"), name + ".tif");
+  EXPECT_NE(slides.at(0).at("margin_per_mm2"), "");
+  EXPECT_EQ(slides.at(1).at("slide"), "'=cmd.tif");
+  EXPECT_NE(slides.at(1).at("folder"), slides.at(2).at("folder"));
+  for (const std::string& page : {std::string("cdscore-out"), "cdscore-out/" + name}) {
+    EXPECT_THAT(ReadText(page + "/report.html"),
+                AllOf(Not(HasSubstr("<img src=x")), Not(HasSubstr("mmunoscore"))));
+  }
+  EXPECT_THAT(
+      Fails({"cohort", "submit", "in", "--out", "fresh", "--dry-run", "--partition", "a\nb"}, 2),
+      HasSubstr("not a plain sbatch option"));
+}
+
+TEST_F(Cohorts, ResultsOfOtherSettingsOrOtherCohortsAreNeitherPooledNorLost) {
+  PutCohort(2);
+  Succeeds(Call("run", "out", {"--shard", "1/2", "--precision", "float32"}));
+  Succeeds(Call("run", "out", {"--shard", "2/2", "--no-artefacts"}));
+  EXPECT_THAT(Cdscore(Call("merge", "out")).err, HasSubstr("not pooled"));
+  EXPECT_EQ(ReadCsv("out/slides.csv").at(0).at("status"), "pending");
+  PutSlide("other/s0.tif", 400, 9);
+  const std::string cells = ReadText("out/s0/cells.csv");
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_THAT(
+        Cdscore({"cohort", "run", Put("other.csv", "slide\nother/s0.tif\n"), "--out", "out"}).err,
+        HasSubstr("--force"));
+    EXPECT_EQ(ReadText("out/s0/cells.csv"), cells);
+  }
+}
+
+TEST_F(Cohorts, ASavedReferenceScoresAnotherCohort) {
+  PutCohort(6);
+  Succeeds(Call("run", "all"));
+  Tables("all");
+  const std::vector<CsvRow> patients = ReadCsv("all/patients.csv");
+  EXPECT_EQ(ReadCsv("all/slides.csv").at(0).at("batch"), "'=A1");
+  Put("m.csv",
+      "slide,patient,marker,regions\ns4.tif,new,CD3,s4.geojson\ns5.tif,new,CD8,s5.geojson\n");
+  Succeeds(Call("run", "one"));
+  Succeeds(Call("merge", "one", {"--reference", "all/reference.json"}));
+  EXPECT_EQ(ReadCsv("one/patients.csv").at(0).at("CD8_margin_percentile"),
+            patients.at(2).at("cd8_margin_percentile"));
+  EXPECT_EQ(ReadCsv("one/patients.csv").at(0).at("score"), patients.at(2).at("score"));
+  Succeeds({"cohort", "run", "m.csv", "--out", "one", "--margin-um", "80"});
+  EXPECT_THAT(Fails(Call("merge", "one", {"--reference", "all/reference.json"})),
+              HasSubstr("margin_um"));
+}
+
+TEST_F(Cohorts, KillsAndConcurrentRunsLeadToTheSameTables) {
+  PutCohort(24);
+  Succeeds(Call("run", "unbroken"));
+  const std::string tables = Tables("unbroken");
+
+  // Each kill comes at a random moment after a run has begun to write.
+  Random random{0};
+  for (int kills = 0; kills < 20; ++kills) {
+    fs::remove("killed/cohort.json");
+    const Process run = Start(Call("run", "killed"));
+    for (int wait = 0; wait < 20'000 && !fs::exists("killed/cohort.json"); ++wait)
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    std::this_thread::sleep_for(std::chrono::milliseconds(random.Below(250)));
+    kill(run.Id(), SIGKILL);
+    run.Wait();
+  }
+  Succeeds(Call("run", "killed"));
+  EXPECT_EQ(Tables("killed"), tables);
+  EXPECT_THAT(Tree("killed"), testing::Each(Not(testing::EndsWith("/result"))));
+
+  const Process first = Start(Call("run", "twice"));
+  Succeeds(Call("run", "twice"));
+  EXPECT_EQ(first.Wait().status, 0);
+  EXPECT_EQ(Tables("twice"), tables);
+}
+
+TEST_F(Cohorts, SigtermStopsCleanly) {
+  PutCohort(8, 1600);
+  const Process run = Start(Call("run", "out", {"--threads", "1", "--precision", "float32"}));
+  for (int wait = 0; wait < 20'000 && !fs::exists("out/s0"); ++wait)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  kill(run.Id(), SIGTERM);
+  EXPECT_THAT(run.Wait().err, HasSubstr("interrupted"));
+  EXPECT_THAT(Tree("out"), testing::Each(Not(HasSubstr("partial"))));
+  EXPECT_THAT(Succeeds(Call("status", "out")), testing::ContainsRegex("0 failed, [1-8] pending"));
+}
+
+}  // namespace
+}  // namespace cdscore
