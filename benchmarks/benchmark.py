@@ -35,14 +35,18 @@ def measure(command: Words, runs: int = 3, environment: dict[str, str] | None = 
         start = time.perf_counter()
         # GNU time is small; a child of this process would inherit its peak memory.
         timed: Words = [Path(sys.executable).with_name("time"), "--format=%M", *command]
-        run = subprocess.run(timed, env=os.environ | (environment or {}), capture_output=True, text=True, check=False)
+        run = subprocess.run(
+            timed, env=os.environ | (environment or {}), capture_output=True, text=True, check=False
+        )
         if run.returncode != 0:
             sys.exit(run.stderr)
         costs.append(Cost(time.perf_counter() - start, int(run.stderr.split()[-1]) / 1024))
     return min(costs)
 
 
-def cdscore(arguments: Words, runs: int = 3, threads: int = 2, environment: dict[str, str] | None = None) -> Cost:
+def cdscore(
+    arguments: Words, runs: int = 3, threads: int = 2, environment: dict[str, str] | None = None
+) -> Cost:
     common: Words = ["--out", OUT, "--force", "--quiet", "--threads", str(threads)]
     return measure([CDSCORE, *arguments, *common], runs, environment)
 
@@ -68,12 +72,18 @@ def detect() -> None:
         for name, threads, environment in variants:
             cost = cdscore(["detect", slide], 3, threads, environment)
             area = json.loads((OUT / slide.stem / "summary.json").read_text())["tissue_area_mm2"]
-            print(f"| | `detect`, {name} | {area:.1f} | {cost} | {cost.seconds / bare.seconds:.2f} |")
+            print(
+                f"| | `detect`, {name} | {area:.1f} | {cost} | {cost.seconds / bare.seconds:.2f} |"
+            )
 
     usual: tuple[str, int, dict[str, str]] = ("2 threads", 2, {})
     for kind in ("ndpi", "svs"):
         large = inputs.mosaic(40960, 24576) / f"slide.{kind}"
-        row(f"{kind.upper()}, 40960 x 24576", large, [usual, ("1 thread", 1, {}), ("2 threads, AVX2", 2, AVX2)])
+        row(
+            f"{kind.upper()}, 40960 x 24576",
+            large,
+            [usual, ("1 thread", 1, {}), ("2 threads, AVX2", 2, AVX2)],
+        )
         row(f"{kind.upper()}, 12288 x 8192", inputs.mosaic(12288, 8192) / f"slide.{kind}", [usual])
     row("NDPI, 63488 x 4096", inputs.mosaic(63488, 4096) / "slide.ndpi", [usual])
     row("NDPI, 20x, node and fat", SHARED / "data/slides/node-cytokeratin.ndpi", [usual])
@@ -86,15 +96,28 @@ def evaluate() -> None:
     for cells in (100_000, 1_000_000):
         folder = inputs.lymph_node(cells)
         truth, found = folder / "truth.csv", folder / "pred.csv"
-        print(f"| `evaluate` | {cells:,} | {cdscore(['evaluate', '--truth', truth, '--pred', found, '--mpp', '0.25'], 1)} |")
-        print(f"| `agreement` | {cells:,} | {cdscore(['agreement', truth, found, '--mpp', '0.25'], 1)} |")
+        cost = cdscore(["evaluate", "--truth", truth, "--pred", found, "--mpp", "0.25"], 1)
+        print(f"| `evaluate` | {cells:,} | {cost} |")
+        cost = cdscore(["agreement", truth, found, "--mpp", "0.25"], 1)
+        print(f"| `agreement` | {cells:,} | {cost} |")
 
 
 def score() -> None:
     header("`score`: cells", "mm2", "Vertices", "s", "MB")
     for cells in (200_000, 2_000_000):
         folder = inputs.outlined_section(cells)
-        cost = cdscore(["score", "--cells", folder / "cells.csv", "--regions", folder / "regions.geojson", "--mpp", "0.25"], 1)
+        cost = cdscore(
+            [
+                "score",
+                "--cells",
+                folder / "cells.csv",
+                "--regions",
+                folder / "regions.geojson",
+                "--mpp",
+                "0.25",
+            ],
+            1,
+        )
         print(f"| {cells:,} | {cells // 5000} | {cells // 40:,} | {cost} |")
 
 
@@ -103,7 +126,8 @@ def cohort() -> None:
     for slides in (500, 5000):
         shutil.rmtree(OUT, ignore_errors=True)
         for step in ("run", "status", "merge"):
-            print(f"| `cohort {step}` | {slides:,} | {cdscore(['cohort', step, inputs.cohort(slides) / 'manifest.csv'], 1)} |")
+            cost = cdscore(["cohort", step, inputs.cohort(slides) / "manifest.csv"], 1)
+            print(f"| `cohort {step}` | {slides:,} | {cost} |")
     print(f"\nThe report on 5,000 takes {(OUT / 'report.html').stat().st_size / 1e6:.1f} MB.")
 
 
@@ -112,14 +136,22 @@ def train() -> None:
     costs = []
     for steps in (100, 500):
         config = WORK / "train.json"
-        data = [{"path": str(SHARED / "data" / "brca-m2c"), "restain": True}, str(SHARED / "data" / "tmarker")]
-        config.write_text(json.dumps({"dataset": data, "epoch_steps": steps, "phases": [{"steps": steps}]}))
+        data = [
+            {"path": str(SHARED / "data" / "brca-m2c"), "restain": True},
+            str(SHARED / "data" / "tmarker"),
+        ]
+        config.write_text(
+            json.dumps({"dataset": data, "epoch_steps": steps, "phases": [{"steps": steps}]})
+        )
         costs.append(cdscore(["train", "--config", config], 1))
         print(f"| {steps} steps of 32 crops of 128 px | {costs[-1]} |")
     manifest = WORK / "one-image.csv"
     folder = SHARED / "data" / "tmarker"
-    manifest.write_text(f"image,cells,mpp\n{folder}/images/rcc_1.jpg,{folder}/cells/rcc_1.csv,0.24\n")
-    print(f"| Fine-tuning on one image | {cdscore(['train', '--from', 'ihc', '--dataset', manifest], 1)} |")
+    manifest.write_text(
+        f"image,cells,mpp\n{folder}/images/rcc_1.jpg,{folder}/cells/rcc_1.csv,0.24\n"
+    )
+    cost = cdscore(["train", "--from", "ihc", "--dataset", manifest], 1)
+    print(f"| Fine-tuning on one image | {cost} |")
     print(f"\nThat is {400 * 32 / (costs[1].seconds - costs[0].seconds):.0f} crops a second.")
 
 

@@ -71,16 +71,25 @@ def outlined_section(cells: int) -> Path:
         side = math.sqrt(cells / 5000) * 1000 / MPP
         write_cells(
             folder / "cells.csv",
-            [(chance.uniform(0, side), chance.uniform(0, side), chance.choice(CLASSES), 1.0) for _ in range(cells)],
+            [
+                (chance.uniform(0, side), chance.uniform(0, side), chance.choice(CLASSES), 1.0)
+                for _ in range(cells)
+            ],
         )
         tumor = []
         for index in range(cells // 40):
             angle = 2 * math.pi * index / (cells // 40)
-            radius = side * (0.33 + 0.05 * math.sin(7 * angle) + 0.006 * math.sin(131 * angle)) + chance.uniform(-4, 4)
+            radius = side * (
+                0.33 + 0.05 * math.sin(7 * angle) + 0.006 * math.sin(131 * angle)
+            ) + chance.uniform(-4, 4)
             tumor.append([side / 2 + radius * math.cos(angle), side / 2 + radius * math.sin(angle)])
-        rings = {"Tumor": tumor, "Stroma": [[0, 0], [side, 0], [side, side], [0, side]]}
+        rings: dict[str, list[list[float]]] = {"Tumor": tumor, "Stroma": [[0, 0], [side, 0], [side, side], [0, side]]}
         features = [
-            {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [ring + ring[:1]]}, "properties": {"classification": name}}
+            {
+                "type": "Feature",
+                "geometry": {"type": "Polygon", "coordinates": [ring + ring[:1]]},
+                "properties": {"classification": name},
+            }
             for name, ring in rings.items()
         ]
         (folder / "regions.geojson").write_text(json.dumps(features))
@@ -92,9 +101,15 @@ def cohort(slides: int) -> Path:
     """Real regions of 0.04 mm2 whose left half is outlined as tumor, two to a patient."""
 
     def make(folder: Path) -> None:
-        images = [SHARED / "data" / "tmarker" / "images" / f"pca_{number}.jpg" for number in (1, 4, 6)]
+        images = [
+            SHARED / "data" / "tmarker" / "images" / f"pca_{number}.jpg" for number in (1, 4, 6)
+        ]
         ring = [[0, 0], [400, 0], [400, 800], [0, 800], [0, 0]]
-        tumor = {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [ring]}, "properties": {"classification": "Tumor"}}
+        tumor = {
+            "type": "Feature",
+            "geometry": {"type": "Polygon", "coordinates": [ring]},
+            "properties": {"classification": "Tumor"},
+        }
         (folder / "tumor.geojson").write_text(json.dumps(tumor))
         with (folder / "manifest.csv").open("w") as file:
             manifest = csv.writer(file)
@@ -103,6 +118,8 @@ def cohort(slides: int) -> Path:
                 link = folder / f"{index}.jpg"
                 link.unlink(missing_ok=True)
                 link.symlink_to(images[index % len(images)])
-                manifest.writerow([link.name, index // 2, ["CD3", "CD8"][index % 2], "tumor.geojson", 0.24])
+                manifest.writerow(
+                    [link.name, index // 2, ["CD3", "CD8"][index % 2], "tumor.geojson", 0.24]
+                )
 
     return once(f"cohort-{slides}", make)

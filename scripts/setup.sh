@@ -52,8 +52,8 @@ build() {
     flock 9
     ensure_env "$env_dir" "$environment_file"
     [[ $target == cdscore ]] || ensure_env "$env_dir" "$root/tests/environment.yml"
+    [[ -e $build_dir/cdscore ]] || echo "cdscore: building; the first time takes a few minutes" >&2
     if [[ ! -e $build_dir/build.ninja || $# -gt 0 ]]; then
-      echo "cdscore: building; the first time takes a few minutes" >&2
       configure "$env_dir" "$build_dir" "$@"
     fi
     compile "$env_dir" "$build_dir" "$target"

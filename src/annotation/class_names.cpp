@@ -16,8 +16,8 @@ std::map<std::string, CellClass> KnownNames() {
        {"tumor", "tumour", "neoplastic", "malignant", "cancer", "epithelial", "healthyepithelial",
         "tumorpositive", "tumornegative", "tumor:positive", "tumor:negative"}},
       {CellClass::kOther,
-       {"other", "nonspecified", "stroma", "stromal", "connective", "fibroblast", "endothelial",
-        "muscle", "miscellaneous"}},
+       {"other", "nonspecified", "nontumor", "nontumour", "stroma", "stromal", "connective",
+        "fibroblast", "endothelial", "muscle", "miscellaneous"}},
       {CellClass::kUnknown, {"", "unknown", "unclassified", "none", "nucleus"}},
       {CellClass::kDiverse, {"diverse"}}};
   std::map<std::string, CellClass> known;

@@ -24,6 +24,7 @@ void RequirePlausible(const fs::path& path, Point point) {
 void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
   MarkFile file{path, ReadText(path), frame};
   const std::string_view text = Trim(file.text);
+  if (text.empty()) throw Error(path, "is empty; export it again");
   if (text.starts_with('<')) {
     ReadXmlMarks(file, sink);
   } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
@@ -68,8 +69,8 @@ class CellSink : public MarkSink {
   Cells Finish() {
     if (!unknown_.empty()) FailOnUnknownNames();
     if (regions_ > 0) {
-      LogInfo(path_.string() + ": " + std::to_string(regions_) +
-              " outlines over 50 um across are regions, not cells");
+      LogWarning(path_.string() + ": " + std::to_string(regions_) +
+                 " outlines over 50 um across are regions, not cells");
     }
     return std::move(cells_);
   }

@@ -28,8 +28,8 @@ std::string ShellCommand(std::vector<std::string> words) {
 
 // Returns what the command printed.
 std::string RunSlurmTool(const std::vector<std::string>& words) {
-  FILE* pipe = popen((ShellCommand(words) + " 2>&1").c_str(),
-                     "re");  // NOLINT(bugprone-command-processor): every word is quoted
+  // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
+  FILE* pipe = popen((ShellCommand(words) + " 2>&1").c_str(), "re");
   if (pipe == nullptr) throw Error("cannot start " + words[0]);
   std::string output;
   std::array<char, 4096> buffer{};

@@ -64,9 +64,11 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
   });
 
   Cells on_borders;
+  std::vector<int> tile_of;
   size_t count = 0;
   for (const TileCells& tile : found) {
     on_borders.insert(on_borders.end(), tile.on_border.begin(), tile.on_border.end());
+    tile_of.resize(on_borders.size(), static_cast<int>(&tile - found.data()));
     count += tile.inner.size() + tile.on_border.size();
   }
   Cells cells;
@@ -75,10 +77,7 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
     cells.insert(cells.end(), tile.inner.begin(), tile.inner.end());
     tile = {};
   }
-  // Averaging can leave two peaks of one tile a little nearer than the radius; a double is far
-  // nearer still.
-  constexpr double kDoubleShare = 0.75;
-  for (const Cell& cell : SuppressWeaker(on_borders, kDoubleShare * level0_radius)) {
+  for (const Cell& cell : SuppressWeaker(on_borders, level0_radius, tile_of)) {
     if (is_wanted(cell)) cells.push_back(cell);
   }
   return cells;

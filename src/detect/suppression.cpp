@@ -7,7 +7,7 @@
 namespace cdscore {
 
 std::vector<int> Suppress(std::span<const Point> points, std::span<const float> strengths,
-                          double radius) {
+                          double radius, std::span<const int> groups) {
   std::vector<std::pair<float, int>> strongest_first;
   strongest_first.reserve(points.size());
   for (int i = 0; i < std::ssize(points); ++i) strongest_first.emplace_back(-strengths[i], i);
@@ -17,17 +17,18 @@ std::vector<int> Suppress(std::span<const Point> points, std::span<const float> 
   for (const auto& [weakness, i] : strongest_first) {
     if (survivor[i] >= 0) continue;
     grid.ForEachNear(points[i], [&](int near, double /*squared_distance*/) {
-      if (survivor[near] < 0) survivor[near] = i;
+      if (survivor[near] < 0 && (near == i || groups.empty() || groups[near] != groups[i]))
+        survivor[near] = i;
     });
   }
   return survivor;
 }
 
-Cells SuppressWeaker(const Cells& cells, double radius) {
+Cells SuppressWeaker(const Cells& cells, double radius, std::span<const int> groups) {
   std::vector<float> scores;
   scores.reserve(cells.size());
   for (const Cell& cell : cells) scores.push_back(cell.score);
-  const std::vector<int> survivor = Suppress(Centres(cells), scores, radius);
+  const std::vector<int> survivor = Suppress(Centres(cells), scores, radius, groups);
   Cells kept;
   for (int i = 0; i < std::ssize(cells); ++i) {
     if (survivor[i] == i) kept.push_back(cells[i]);

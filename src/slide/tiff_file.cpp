@@ -217,7 +217,7 @@ std::optional<cv::Size2d> TiffFile::PixelSize() {
   if (!unit && unit_tag != RESUNIT_NONE) unit = unit_tag == RESUNIT_INCH ? 25'400 : 10'000;
   const auto x = Tag<float>(tiff_.get(), TIFFTAG_XRESOLUTION);
   const auto y = Tag<float>(tiff_.get(), TIFFTAG_YRESOLUTION);
-  if (!unit || !(x > 0 && y > 0)) return std::nullopt;
+  if (!unit || x <= 0 || y <= 0) return std::nullopt;
   return cv::Size2d(*unit / x, *unit / y);
 }
 

@@ -20,6 +20,15 @@ Shape Near(const Shape& shape, const Box& box) {
   return near;
 }
 
+// Cut to a crumb's surroundings, a long outline is not worked through again in every step. The
+// cut lies on glass, so it makes no front.
+Shape Around(const Shape& shape, const Box& box) {
+  const Shape near = Near(shape, box);
+  const Box bounds = Bounds(near);
+  const bool far_larger = bounds.Width() * bounds.Height() > 4 * box.Width() * box.Height();
+  return far_larger ? Intersection(near, Shape(1, {Corners(box)})) : near;
+}
+
 class Scorer {
  public:
   Scorer(const MarginRule& rule, Mpp mpp)
@@ -33,8 +42,8 @@ class Scorer {
   }
 
   void AddPiece(const Piece& piece, const Outlines& all_outlines, const CellIndex& all_cells) {
-    const Box box = Bounds(piece.shape);
-    const Outlines outlines{Near(all_outlines.tumor, box), Near(all_outlines.excluded, box)};
+    const Box box = Bounds(piece.shape).Grown(2 * mpp_.ToPixels(kWidestGap));
+    const Outlines outlines{Around(all_outlines.tumor, box), Around(all_outlines.excluded, box)};
     const Shape tissue = Difference(piece.shape, outlines.excluded);
     const Shape tumor = Intersection(tissue, outlines.tumor);
     const CellIndex cells = all_cells.Inside(tissue);

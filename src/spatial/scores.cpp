@@ -53,8 +53,8 @@ Json ToJson(const Census* census) {
        OrNull(Ratio(static_cast<double>(immune), static_cast<double>(immune + tumor + other)))},
       {"immune_to_tumor", OrNull(Ratio(static_cast<double>(immune), static_cast<double>(tumor)))}};
   for (Json& figure : json) {
- if (census == nullptr) figure = nullptr;
-}
+    if (census == nullptr) figure = nullptr;
+  }
   return json;
 }
 

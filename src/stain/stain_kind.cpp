@@ -16,6 +16,7 @@ bool LooksFluorescent(const cv::Mat& rgb) {
   int lacking_a_colour = 0;
   int black = 0;
   int bright = 0;
+  int glowing = 0;
   for (int y = 0; y < rgb.rows; y += stride) {
     for (int x = 0; x < rgb.cols; x += stride) {
       const auto& pixel = rgb.at<cv::Vec3b>(y, x);
@@ -25,8 +26,11 @@ bool LooksFluorescent(const cv::Mat& rgb) {
       lacking_a_colour += darkest < 20 ? 1 : 0;
       black += brightest < 20 ? 1 : 0;
       bright += darkest > 150 ? 1 : 0;
+      glowing += brightest > 40 && brightest > 4 * darkest ? 1 : 0;
     }
   }
+  // A small field may lie wholly in black ink.
+  if (seen < 2500 && glowing == 0) return false;
   // Some scanners leave the unscanned part black, but then the rest is bright.
   return lacking_a_colour > 0.6 * seen && black > 0.02 * seen && bright <= 0.05 * (seen - black);
 }
@@ -48,7 +52,8 @@ float EosinIndex(cv::Vec3f density) {
 
 std::optional<Stain> RecogniseStain(const cv::Mat& rgb, const cv::Mat& tissue, cv::Vec3b glass) {
   // The median is at most 0.25 on the IHC images that we have, and at least 0.42 on H&E.
-  constexpr float kEosinAbove = 0.33F;
+  // The IHC images that come nearest are small fields.
+  const float eosin_above = rgb.total() < 1000 ? 0.39F : 0.33F;
   const int stride = StrideFor(cv::countNonZero(tissue));
   int stained = 0;
   int with_eosin = 0;
@@ -59,7 +64,7 @@ std::optional<Stain> RecogniseStain(const cv::Mat& rgb, const cv::Mat& tissue, c
       const float mean = (density[0] + density[1] + density[2]) / 3;
       if (mean < 0.1F || mean > 1.8F) continue;
       ++stained;
-      with_eosin += EosinIndex(density) > kEosinAbove ? 1 : 0;
+      with_eosin += EosinIndex(density) > eosin_above ? 1 : 0;
     }
   }
   if (stained < 20) return std::nullopt;

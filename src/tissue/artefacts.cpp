@@ -26,8 +26,9 @@ Artefact Suspicion(cv::Vec3b pixel, cv::Vec3b glass, Stain stain) {
   const bool neutral = std::abs(green - red) < 0.07F * mean && blue > red - 0.05F * mean &&
                        blue < red + 0.17F * mean;
   const auto [darkest, brightest] = std::minmax({pixel[0], pixel[1], pixel[2]});
-  const bool black = stain == Stain::kHe ? brightest < 60 && brightest - darkest < 20
-                                         : brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
+  const bool black = stain == Stain::kHe
+                         ? brightest < 60 && brightest - darkest < 20
+                         : brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
   if (black || (neutral && mean > 0.5F)) return Artefact::kPigment;
   // Lymphoid tissue in a strong H&E is as dark as a fold is on IHC.
   const float fold_density = stain == Stain::kIhc ? 1.05F : 1.9F;
@@ -49,6 +50,16 @@ struct PatchRule {
 constexpr std::array kRules = {PatchRule{Artefact::kFold, {12}, 0.8, 0.003, {12}},
                                PatchRule{Artefact::kPigment, {8}, 0.3, 0.0005, {4}},
                                PatchRule{Artefact::kInk, {8}, 0.7, 0.002, {12}}};
+
+// A pen is on the coverslip and out of focus, so its pale edge on the glass would pass for a strip
+// of tissue without cells.
+void AddPenHalo(cv::Mat& found, const cv::Mat& tissue, Mpp mpp) {
+  const cv::Mat ink = found == static_cast<int>(Artefact::kInk);
+  if (!cv::hasNonZero(ink)) return;
+  const cv::Mat rest = tissue & (found == 0);
+  const cv::Mat thin = rest & ~Opened(rest, mpp.ToPixels({46}));
+  found.setTo(static_cast<int>(Artefact::kInk), thin & Dilated(ink, mpp.ToPixels({90})));
+}
 
 }  // namespace
 
@@ -82,6 +93,7 @@ cv::Mat FindArtefacts(const Overview& overview, const Tissue& tissue, Stain stai
   cv::Mat pen = found == static_cast<int>(Artefact::kPigment);
   DropSmallParts(pen, overview.mpp.FromMm2(0.05));
   found.setTo(static_cast<int>(Artefact::kInk), pen);
+  AddPenHalo(found, tissue.mask.pixels, overview.mpp);
   return found;
 }
 

@@ -76,10 +76,12 @@ Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings setting
   manifest_ = Manifest::Read(manifest, settings_.marker);
 }
 
-Cohort Cohort::Stored(const fs::path& manifest, const fs::path& folder) {
-  DetectSettings settings;
-  if (!fs::exists(folder / kSettingsFile))
+Cohort Cohort::Stored(const StudySettings& study, const fs::path& folder) {
+  const fs::path& manifest = study.manifest;
+  DetectSettings settings = study.detect;
+  if (!fs::exists(folder / kSettingsFile) || RecordOf(settings) != RecordOf(DetectSettings())) {
     return {manifest, folder, settings, CellFinder(settings.finder).Identity()};
+  }
   const Json record = ReadRecord(folder / kSettingsFile);
   Options(settings).Apply(At(record, "/config"), folder);
   return {manifest, folder, settings, At(record, "/finder")};
@@ -203,9 +205,18 @@ void Cohort::RecordFailure(const CohortRow& row, const std::string& error) const
   ReplaceFile(NoteFile(row), Dump(note));
 }
 
-void DeclareManifest(Options& options, fs::path& manifest) {
+void MergeSettings::Declare(Options& options) {
+  options.Add("reference", reference, "Take percentiles in another cohort's reference.json");
+  options.Add("min_area_mm2", least_area_mm2, "A patient's region under this has no density")
+      .Within(0, 1000);
+}
+
+void StudySettings::DeclareFor(Step step, Options& options) {
   options.Add("manifest", manifest, "A CSV file with a slide column, or a folder of slides")
       .Positional();
+  step == Step::kSubmit ? slurm.Declare(options) : options.AddHidden(slurm);
+  step == Step::kRun || step == Step::kSubmit ? detect.Declare(options) : options.AddHidden(detect);
+  step == Step::kMerge ? merge.Declare(options) : options.AddHidden(merge);
 }
 
 Json CountByStatus(const std::vector<SlideState>& states) {

@@ -88,31 +88,31 @@ std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
 class CohortMergeCommand : public Command {
  public:
   void Declare(Options& options) override {
-    DeclareManifest(options, manifest_);
-    options.Add("reference", reference_, "Take percentiles in another cohort's reference.json");
-    options.Add("min_area_mm2", least_area_, "A patient's region under this has no density")
-        .Within(0, 1000);
+    study_.DeclareFor(StudySettings::Step::kMerge, options);
   }
 
   Outcome Run(const Output& output) override {
-    const Cohort cohort = Cohort::Stored(manifest_, output.Folder());
+    const Cohort cohort = Cohort::Stored(study_, output.Folder());
     cohort.RequireSoundManifest();
     // The tables follow the cohort as it advances, so only the merge's own settings are its inputs.
     ResultFolder result(output.At(output.Folder()), "merge.json",
-                        {manifest_.filename(), reference_.value_or("").filename(), least_area_});
+                        {study_.manifest.filename(), study_.merge.reference.value_or("").filename(),
+                         study_.merge.least_area_mm2});
     std::vector<SlideState> states = cohort.States();
-    const PatientPool pool(cohort.GetManifest(), states, least_area_);
+    const PatientPool pool(cohort.GetManifest(), states, study_.merge.least_area_mm2);
     const Distribution own = pool.OwnDistribution();
     Json method = cohort.Method();
-    method["min_area_mm2"] = least_area_;
-    const Distribution reference = reference_ ? ReadReference(*reference_, method, own) : own;
+    method["min_area_mm2"] = study_.merge.least_area_mm2;
+    const Distribution reference =
+        study_.merge.reference ? ReadReference(*study_.merge.reference, method, own) : own;
     const Table patients = pool.ToTable(reference);
     const std::vector<std::string> warnings = Warnings(states);
     const Json record = {
         {"slides", CountByStatus(states)},
         {"patients", patients.rows.size()},
-        {"reference",
-         reference_ ? "the cohort saved in " + reference_->filename().string() : "this cohort"},
+        {"reference", study_.merge.reference
+                          ? "the cohort saved in " + study_.merge.reference->filename().string()
+                          : "this cohort"},
         {"method", method},
         {"warnings", warnings},
         {"versions", Versions()},
@@ -131,9 +131,7 @@ class CohortMergeCommand : public Command {
   }
 
  private:
-  fs::path manifest_;
-  std::optional<fs::path> reference_;
-  double least_area_ = 0.1;
+  StudySettings study_;
 };
 
 }  // namespace

@@ -16,20 +16,19 @@ namespace {
 class CohortRunCommand : public Command {
  public:
   void Declare(Options& options) override {
-    DeclareManifest(options, manifest_);
+    study_.DeclareFor(StudySettings::Step::kRun, options);
     options.Add("shard", shard_, "Do only this share of the slides, as I/N").Unrecorded();
     options.Add("dry_run", dry_run_, "Check everything, estimate time and memory, and stop")
         .Unrecorded();
     options.Add("submitted", submitted_, "The slides that cohort submit found unfinished")
         .ConfigOnly()
         .Unrecorded();
-    settings_.Declare(options);
   }
 
   Outcome Run(const Output& output) override {
     const Shard shard = Shard::Parse(shard_.value_or("1/1"));
-    const CellFinder finder(settings_.finder);
-    const Cohort cohort(manifest_, output.Folder(), settings_, finder.Identity());
+    const CellFinder finder(study_.detect.finder);
+    const Cohort cohort(study_.manifest, output.Folder(), study_.detect, finder.Identity());
     const std::vector<size_t> rows = RowsOf(cohort, shard);
     const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
     if (dry_run_)
@@ -104,11 +103,10 @@ class CohortRunCommand : public Command {
     }
   }
 
-  fs::path manifest_;
+  StudySettings study_;
   std::optional<std::string> shard_;
   bool dry_run_ = false;
   std::vector<std::string> submitted_;
-  DetectSettings settings_;
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <numeric>
 
-#include "cdscore/batch/slurm.h"
 #include "cdscore/io/files.h"
 #include "cdscore/workflow/cohort_check.h"
 #include "cdscore/workflow/commands.h"
@@ -20,22 +19,21 @@ fs::path NewSubmissionFolder(const fs::path& out) {
 class CohortSubmitCommand : public Command {
  public:
   void Declare(Options& options) override {
-    DeclareManifest(options, manifest_);
-    slurm_.Declare(options);
+    study_.DeclareFor(StudySettings::Step::kSubmit, options);
     options.Add("dry_run", dry_run_, "Check everything and write the scripts, but submit nothing")
         .Unrecorded();
-    settings_.Declare(options);
   }
 
   Outcome Run(const Output& output) override {
-    const CellFinder finder(settings_.finder);
+    const CellFinder finder(study_.detect.finder);
     const fs::path out = output.Folder();
-    const Cohort cohort(manifest_, out, settings_, finder.Identity());
+    const Cohort cohort(study_.manifest, out, study_.detect, finder.Identity());
     std::vector<size_t> rows(cohort.Rows().size());
     std::iota(rows.begin(), rows.end(), 0);
     const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
     const bool failed = !check.faulty.empty();
-    const int largest_array = dry_run_ || check.ready.empty() ? slurm_.most_tasks : LargestArray();
+    const int largest_array =
+        dry_run_ || check.ready.empty() ? study_.slurm.most_tasks : LargestArray();
     if (!dry_run_) {
       cohort.StoreSettings();
       for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
@@ -49,14 +47,17 @@ class CohortSubmitCommand : public Command {
     for (const size_t row : check.ready) config["submitted"].push_back(cohort.Rows()[row].name);
     WriteFile(folder / "tasks.json",
               Dump({{"format_version", kFormatVersion}, {"config", config}}));
+    WriteFile(folder / "merge.json",
+              Dump({{"format_version", kFormatVersion}, {"config", RecordOf(study_.merge)}}));
     const std::string self = fs::read_symlink("/proc/self/exe");
     const int tasks = WriteScripts({folder,
                                     static_cast<int>(check.ready.size()),
                                     {self, "cohort", "run", "--config", folder / "tasks.json"},
-                                    {self, "cohort", "merge", manifest_, "--out", out}},
-                                   slurm_, largest_array);
+                                    {self, "cohort", "merge", study_.manifest, "--out", out,
+                                     "--config", folder / "merge.json"}},
+                                   study_.slurm, largest_array);
     const std::string where = "Scripts and logs: " + folder.string() + "\n";
-    if (dry_run_) return {DescribeEstimate(check, slurm_.cpus) + where, failed};
+    if (dry_run_) return {DescribeEstimate(check, study_.slurm.cpus) + where, failed};
     const auto [array, merge] = SubmitScripts(folder);
     return {"Submitted " + std::to_string(check.ready.size()) + " slides as array " + array +
                 " of " + std::to_string(tasks) + " tasks, and the merge as job " + merge + ".\n" +
@@ -65,10 +66,8 @@ class CohortSubmitCommand : public Command {
   }
 
  private:
-  fs::path manifest_;
-  SlurmSettings slurm_;
+  StudySettings study_;
   bool dry_run_ = false;
-  DetectSettings settings_;
 };
 
 }  // namespace

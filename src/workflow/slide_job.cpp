@@ -117,15 +117,16 @@ std::string DescribeResults(const std::vector<std::optional<SlideResult>>& resul
                             const fs::path& out) {
   Table table{{"slide", "stain", "tissue_mm2", "immune", "tumor", "other", "immune_per_mm2"}};
   std::string regions;
-  for (const std::optional<SlideResult>& result : results) {
-    if (!result) continue;
+  for (const std::optional<SlideResult>& entry : results) {
+    if (!entry) continue;
+    const SlideResult& result = *entry;
     std::vector<Json>& row = table.rows.emplace_back();
     for (const char* pointer : {"/name", "/stain", "/tissue_area_mm2", "/counts/immune",
                                 "/counts/tumor", "/counts/other", "/density_per_mm2/immune"}) {
-      row.push_back(At(result->summary, pointer));
+      row.push_back(At(result.summary, pointer));
     }
-    if (results.size() == 1 && !result->regions.rows.empty())
-      regions = "\n" + ToText(result->regions);
+    if (results.size() == 1 && !result.regions.rows.empty())
+      regions = "\n" + ToText(result.regions);
   }
   if (table.rows.empty()) return "";
   const std::string name = results.size() == 1 ? table.rows[0][0].get<std::string>() : "*";

@@ -16,7 +16,8 @@ TEST_F(CellTables, AnyWayOfSavingGivesTheSameCells) {
         "\t\"a\tb\nc\"\t20\t1234.5\t.875\nTumor cell\t\t40.25\t30\t0.5\t\n",
         "x,y,class,score\r\"1,234.5\",20,\"immune\",8.75e-1\r30,40.25,tumor,0.5\r",
         "x,y,class,score\n\"1234,5\",20,immune,\"0,875\"\n30,\"40,25\",tumor,\"0,5\"\n",
-        "x1,y1,x2,y2,score,class\n1230,10,1239,30,0.875,lymphocyte\n20,40,40,40.5,0.5,epithelial\n",
+        "x1,y1,x2,y2,score,class\n1230,10,1239,30,0.875,IMMUNE "
+        "CELL\n20,40,40,40.5,0.5,epithelial\n",
         "YMax,XMin,Cell Type,XMax,YMin,score\n30,1230,CD3+ immune "
         "cell,1239,10,0.875\n40.5,20,Tumor cell,40,40,0.5\n"}) {
     const Cells cells = ReadCells(Put("cells.csv", text));
@@ -51,6 +52,12 @@ TEST_F(CellTables, OwnClassNamesOverruleKnownOnes) {
   const Cells cells = ReadCells(Put("a.csv", "x,y,class\n1,2,Lymphocyte\n3,4,goblet\n"), {},
                                 {{"lymphocyte", "other"}, {"GOBLET", "tumor"}});
   EXPECT_THAT(CountByClass(cells), ElementsAre(0, 1, 1));
+}
+
+TEST_F(CellTables, NonTumorIsNotTumor) {
+  EXPECT_THAT(CountByClass(
+                  ReadCells(Put("a.csv", "x1,y1,x2,y2,score,class\n0,0,9,9,0.5,NON-TUMOR CELL\n"))),
+              ElementsAre(0, 0, 1));
 }
 
 TEST_F(CellTables, QuPathsTablesCountFromTheBounds) {

@@ -148,7 +148,9 @@ TEST_F(RealOutlines, AsapGroupsAreClasses) {
 
 TEST_F(RealOutlines, CellsAreThoseOfTheSources) {
   const ClassMap classes = {{"single_cells_demo", "other"},
-                            {"calib1", "unknown"}, {"multipoint", "unknown"}, {"point", "unknown"},
+                            {"calib1", "unknown"},
+                            {"multipoint", "unknown"},
+                            {"point", "unknown"},
                             {"calib2", "unknown"},
                             {"calib3", "unknown"},
                             {"class_1", "unknown"},

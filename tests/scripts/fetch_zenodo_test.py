@@ -55,14 +55,22 @@ class FetchZenodoTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "record"
         self.server = self.enterContext(HTTPServer(("127.0.0.1", 0), MockZenodo))
-        vars(self.server).update(files={"GC_01.tif": IMAGE}, ranges=[], cuts=[], resumes=True, corrupts=False)
+        vars(self.server).update(
+            files={"GC_01.tif": IMAGE}, ranges=[], cuts=[], resumes=True, corrupts=False
+        )
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
         self.addCleanup(self.server.shutdown)
 
     def fetch(self):
         api = f"http://127.0.0.1:{self.server.server_port}/api"
         command = [sys.executable, SCRIPT, self.folder, "--api", api]
-        return subprocess.run(command, capture_output=True, text=True, check=False, env=os.environ | {"no_proxy": "127.0.0.1"})
+        return subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            check=False,
+            env=os.environ | {"no_proxy": "127.0.0.1"},
+        )
 
     def test_resumes_a_broken_transfer_and_fetches_nothing_twice(self):
         self.server.cuts = [30000]

@@ -96,6 +96,10 @@ std::string ErrorOf(const std::function<void()>& work) {
   }
 }
 
+void WaitUntil(const std::function<bool()>& holds) {
+  for (int waits = 0; !holds(); usleep(2000)) ASSERT_LT(++waits, 60'000);
+}
+
 std::string Put(const fs::path& path, std::string_view text) {
   fs::create_directories(fs::absolute(path).parent_path());
   WriteFile(path, text);

@@ -70,6 +70,9 @@ std::string Fails(const Arguments& arguments, int status = 1);
 // The message of the Error that `work` throws, or "".
 std::string ErrorOf(const std::function<void()>& work);
 
+// Fails the test if that takes over two minutes.
+void WaitUntil(const std::function<bool()>& holds);
+
 // Writes a file and any folders above it, and returns its path.
 std::string Put(const fs::path& path, std::string_view text);
 double NumberIn(const fs::path& record, const std::string& pointer);

@@ -28,7 +28,8 @@ std::map<Artefact, double> ArtefactShares(const Slide& slide, Mpp mpp) {
   std::map<Artefact, double> shares;
   for (const Artefact artefact :
        {Artefact::kNone, Artefact::kInk, Artefact::kPigment, Artefact::kFold, Artefact::kBlur}) {
-    shares[artefact] = cv::mean(found == static_cast<int>(artefact))[0] / 255;
+    shares[artefact] =
+        cv::countNonZero(found == static_cast<int>(artefact)) / static_cast<double>(found.total());
   }
   return shares;
 }
@@ -40,7 +41,8 @@ TEST_F(TissueMask, MeasuresAKnownAreaHoweverPaleTheStain) {
     SimulatedSlide slide = Simulate({{2000}, {1500}, {1}});
     slide.rgb.convertTo(slide.rgb, CV_8U, strength, 243 * (1 - strength));
     WriteTiff("a.tif", slide.rgb, slide.mpp, TiffCompression::kJpeg);
-    EXPECT_NEAR(Survey::Of(Slide("a.tif"), {}).tissue.mask.Area() / Area(slide.tissue), 1, strength < 1 ? 0.03 : 0.01)
+    EXPECT_NEAR(Survey::Of(Slide("a.tif"), {}).tissue.mask.Area() / Area(slide.tissue), 1,
+                strength < 1 ? 0.03 : 0.01)
         << strength;
   }
 }
@@ -108,6 +110,21 @@ TEST(Artefacts, EachKindIsFoundWhereItWasPutAndNowhereElse) {
   }
 }
 
+TEST(Artefacts, ABlurredPenMarkOnGlassLeavesNoTissueBehind) {
+  cv::Mat rgb(2000, 2000, CV_8UC3, cv::Scalar::all(243));
+  cv::line(rgb, {400, 400}, {1600, 1500}, {30, 130, 90}, 300);
+  cv::GaussianBlur(rgb, rgb, {}, 20);
+  const Survey survey = Survey::Of(Slide(rgb), Mpp{1});
+  const cv::Mat clean = FindArtefacts(survey.overview, survey.tissue, Stain::kIhc) == 0;
+  EXPECT_EQ(cv::countNonZero(survey.tissue.mask.pixels & clean), 0);
+}
+
+TEST(Artefacts, ASmallFieldOfBlackInkIsNotFluorescence) {
+  EXPECT_EQ(ArtefactShares(Slide(cv::Mat(267, 267, CV_8UC3, cv::Scalar(16, 11, 17))),
+                           {0.24})[Artefact::kPigment],
+            1);
+}
+
 using RealTissue = WithRealData;
 
 TEST_F(RealTissue, AMosaicOnGlassHasItsKnownArea) {
@@ -122,10 +139,13 @@ TEST_F(RealTissue, TheDensestTCellFieldsAreNoArtefact) {
   for (const char* set : {"data/lysto", "data/nuclick-ihc", "data/ihc-unlabelled"}) {
     for (const DatasetEntry& entry : ReadDataset(RealData(set), {}, {}).entries) {
       if (entry.count == 0) continue;
-      // Each field that is an eighth dark brown is mirrored into a sheet, so that no rule lets it pass merely for being small.
+      // Each field that is an eighth dark brown is mirrored into a sheet, so that no rule lets it
+      // pass merely for being small.
       const Slide patch(entry.image);
       cv::Mat sheet = SlideView(patch, 1, 1.01).Read(patch.Info().bounds);
-      const auto brown = std::count_if(sheet.begin<cv::Vec3b>(), sheet.end<cv::Vec3b>(), [](cv::Vec3b rgb) { return rgb[0] < 150 && rgb[0] > rgb[1] + 12 && rgb[0] > rgb[2]; });
+      const auto brown = std::count_if(
+          sheet.begin<cv::Vec3b>(), sheet.end<cv::Vec3b>(),
+          [](cv::Vec3b rgb) { return rgb[0] < 150 && rgb[0] > rgb[1] + 12 && rgb[0] > rgb[2]; });
       if (8 * brown < sheet.rows * sheet.cols) continue;
       cv::copyMakeBorder(sheet, sheet, 0, 2 * sheet.rows, 0, 2 * sheet.cols, cv::BORDER_REFLECT);
       EXPECT_EQ(ArtefactShares(Slide(sheet), {0.24})[Artefact::kNone], 1) << entry.image;

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <thread>
 #include "cdscore/annotation/write.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/slide/image_codecs.h"
@@ -44,13 +43,10 @@ TEST_F(Training, LearnsAndRepeatsExactlyAcrossThreadsAndAKill) {
 
   // The kill comes once the model has begun to label images itself.
   const Process run = Start({"train", "--config", "recipe.yaml", "--out", "b", "--threads", "2"});
-  for (int wait = 0;
-       wait < 20'000 &&
-       !(fs::exists("b/checkpoint.safetensors") &&
-         ReadStart("b/checkpoint.safetensors", 1 << 17).find("teacher/") != std::string::npos);
-       ++wait) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
+  WaitUntil([] {
+    return fs::exists("b/checkpoint.safetensors") &&
+           ReadStart("b/checkpoint.safetensors", 1 << 17).find("teacher/") != std::string::npos;
+  });
   kill(run.Id(), SIGKILL);
   run.Wait();
   EXPECT_THAT(Cdscore({"train", "--config", "recipe.yaml", "--out", "b"}).err,

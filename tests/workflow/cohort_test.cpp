@@ -143,6 +143,17 @@ TEST_F(Cohorts, ResultsOfOtherSettingsOrOtherCohortsAreNeitherPooledNorLost) {
   }
 }
 
+TEST_F(Cohorts, OneConfigServesEveryStep) {
+  PutCohort(2);
+  Put("study.yaml",
+      "manifest: m.csv\nout: out\nmargin_um: 50\npartition: short\nmin_area_mm2: 0.01\n");
+  for (const char* step : {"run", "status", "merge", "submit"})
+    Succeeds({"cohort", step, "--config", "study.yaml"});
+  EXPECT_EQ(ReadCsv("out/patients.csv").at(0).at("score"), "50");
+  EXPECT_THAT(Succeeds(Call("status", "out", {"--config", Put("wider.yaml", "margin_um: 60")})),
+              HasSubstr("2 pending"));
+}
+
 TEST_F(Cohorts, ASavedReferenceScoresAnotherCohort) {
   PutCohort(6);
   Succeeds(Call("run", "all"));
@@ -171,8 +182,7 @@ TEST_F(Cohorts, KillsAndConcurrentRunsLeadToTheSameTables) {
   for (int kills = 0; kills < 20; ++kills) {
     fs::remove("killed/cohort.json");
     const Process run = Start(Call("run", "killed"));
-    for (int wait = 0; wait < 20'000 && !fs::exists("killed/cohort.json"); ++wait)
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    WaitUntil([] { return fs::exists("killed/cohort.json"); });
     std::this_thread::sleep_for(std::chrono::milliseconds(random.Below(250)));
     kill(run.Id(), SIGKILL);
     run.Wait();
@@ -190,8 +200,7 @@ TEST_F(Cohorts, KillsAndConcurrentRunsLeadToTheSameTables) {
 TEST_F(Cohorts, SigtermStopsCleanly) {
   PutCohort(8, 1600);
   const Process run = Start(Call("run", "out", {"--threads", "1", "--precision", "float32"}));
-  for (int wait = 0; wait < 20'000 && !fs::exists("out/s0"); ++wait)
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  WaitUntil([] { return fs::exists("out/s0"); });
   kill(run.Id(), SIGTERM);
   EXPECT_THAT(run.Wait().err, HasSubstr("interrupted"));
   EXPECT_THAT(Tree("out"), testing::Each(Not(HasSubstr("partial"))));

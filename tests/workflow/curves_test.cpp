@@ -13,7 +13,8 @@ class Curves : public InFolder {
     for (int i = 0; i < 6; ++i) {
       Curve curve;
       for (int distance = -1995 + 100 * (i % 2); distance < 2000; distance += 10) {
-        const double bump = std::exp(-std::pow((distance - 250 * (i / 2 - 1)) / 80.0, 2));
+        const int peak = 250 * (i / 2 - 1);
+        const double bump = std::exp(-std::pow((distance - peak) / 80.0, 2));
         curve.bins.push_back(
             {{1.0 * distance},
              0.1,

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <thread>
 #include "cdscore/annotation/read.h"
 #include "cdscore/slide/slide.h"
 #include "cdscore/slide/tiff_file.h"
@@ -113,8 +112,7 @@ TEST_F(Detect, AFullDiskOrASignalLeavesTheEarlierResultAsItWas) {
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     const Process run =
         Start({"detect", "a.tif", "--force", "--precision", "float32", "--threads", "1"});
-    for (int wait = 0; wait < 20'000 && Tree("cdscore-out").size() < files.size() + 3; ++wait)
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    WaitUntil([&] { return Tree("cdscore-out").size() >= files.size() + 3; });
     kill(run.Id(), signal);
     EXPECT_EQ(run.Wait().status, signal == SIGKILL ? 128 + SIGKILL : 1);
     EXPECT_EQ(ReadText("cdscore-out/a/cells.csv"), cells);

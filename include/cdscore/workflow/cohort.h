@@ -1,9 +1,29 @@
 #pragma once
 
 #include "cdscore/batch/slide_state.h"
+#include "cdscore/batch/slurm.h"
 #include "cdscore/workflow/slide_job.h"
 
 namespace cdscore {
+
+struct MergeSettings {
+  std::optional<fs::path> reference;
+  double least_area_mm2 = 0.1;
+
+  void Declare(Options& options);
+};
+
+// One config serves every step of a study; each step has flags only for its own part.
+struct StudySettings {
+  enum class Step : uint8_t { kRun, kSubmit, kStatus, kMerge };
+
+  fs::path manifest;
+  DetectSettings detect;
+  SlurmSettings slurm;
+  MergeSettings merge;
+
+  void DeclareFor(Step step, Options& options);
+};
 
 // A manifest, the settings that it is run with, and the folder that holds its results.
 //
@@ -13,8 +33,8 @@ class Cohort {
  public:
   // `finder` is CellFinder::Identity().
   Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json finder);
-  // With the settings of the last run or submission into that folder.
-  static Cohort Stored(const fs::path& manifest, const fs::path& folder);
+  // With the settings of the last run or submission into that folder, unless `study` has its own.
+  static Cohort Stored(const StudySettings& study, const fs::path& folder);
   void StoreSettings() const;
 
   const Manifest& GetManifest() const { return manifest_; }
@@ -55,9 +75,6 @@ class Cohort {
   DetectSettings settings_;
   Json finder_;
 };
-
-// The positional argument of every cohort command.
-void DeclareManifest(Options& options, fs::path& manifest);
 
 // Counts by status, and the slides that need attention.
 std::string DescribeStates(const Cohort& cohort, const std::vector<SlideState>& states);

@@ -1,0 +1,3 @@
+# The test split of tmarker: cdscore evaluate --config configs/evaluate-tmarker.yaml
+dataset: ../../shared/data/tmarker
+split: test
