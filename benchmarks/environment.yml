@@ -1,7 +1,9 @@
-# What the benchmarks add to ../environment.yml and ../tests/environment.yml.
+# The benchmarks' driver, and what ../shared/tools/make_slides.py imports.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - python=3.12
   - numpy
-  - py-opencv=4.13.*=headless*
+  - py-opencv=4.*=headless*
+  - time

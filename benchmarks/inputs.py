@@ -83,7 +83,10 @@ def outlined_section(cells: int) -> Path:
                 0.33 + 0.05 * math.sin(7 * angle) + 0.006 * math.sin(131 * angle)
             ) + chance.uniform(-4, 4)
             tumor.append([side / 2 + radius * math.cos(angle), side / 2 + radius * math.sin(angle)])
-        rings: dict[str, list[list[float]]] = {"Tumor": tumor, "Stroma": [[0, 0], [side, 0], [side, side], [0, side]]}
+        rings: dict[str, list[list[float]]] = {
+            "Tumor": tumor,
+            "Stroma": [[0, 0], [side, 0], [side, side], [0, side]],
+        }
         features = [
             {
                 "type": "Feature",

@@ -1,54 +1,23 @@
 #include "cdscore/batch/slurm.h"
 
-#include <sys/wait.h>
-
-#include <array>
-
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
+#include "cdscore/io/program.h"
 
 namespace cdscore {
 namespace {
 
 constexpr int kMinutesPerItem = 30;
 
-bool IsPlain(const std::string& word) {
-  return !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
-    return (c < 128 && std::isalnum(c) != 0) ||
-           std::string_view("_-.,:/=+@").find(static_cast<char>(c)) != std::string_view::npos;
-  });
-}
-
-std::string ShellCommand(std::vector<std::string> words) {
-  for (std::string& word : words) {
-    if (!IsPlain(word)) word = "'" + ReplaceAll(word, "'", "'\\''") + "'";
-  }
-  return Join(words, " ");
-}
-
-// Returns what the command printed.
 std::string RunSlurmTool(const std::vector<std::string>& words) {
-  // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
-  FILE* pipe = popen((ShellCommand(words) + " 2>&1").c_str(), "re");
-  if (pipe == nullptr) throw Error("cannot start " + words[0]);
-  std::string output;
-  std::array<char, 4096> buffer{};
-  while (const size_t got = fread(buffer.data(), 1, buffer.size(), pipe))
-    output.append(buffer.data(), got);
-  const int status = pclose(pipe);
-  constexpr int kNotFound = 127;
-  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
-    throw Error(words[0] +
-                " was not found; submit from a Slurm login node, or use cohort run --shard I/N "
-                "with another scheduler");
-  }
-  if (status != 0) throw Error(words[0] + " failed: " + std::string(Trim(output)));
-  return output;
+  return RunProgram(
+      words,
+      "submit from a Slurm login node, or use cohort run --shard I/N with another scheduler");
 }
 
 // sbatch reads these lines itself and knows no quoting that is safe for any text.
 std::string Directive(const std::string& option) {
-  if (!IsPlain(option) || !option.starts_with("--"))
+  if (!IsPlainWord(option) || !option.starts_with("--"))
     throw UsageError(Quoted(option) + " is not a plain sbatch option of the form --name=value");
   return "#SBATCH " + option + "\n";
 }

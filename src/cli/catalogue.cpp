@@ -42,6 +42,8 @@ std::span<const CatalogueEntry> Catalogue() {
        "agreement rater1.csv rater2.csv model.csv --mpp 0.25", MakeAgreementCommand},
       {"train", "Models", "Train a detector, or fine-tune one",
        "train --dataset my-lab/manifest.csv --from ihc", MakeTrainCommand},
+      {"study", "Models", "Train and test many models: ablation, deployment, fine-tuning, matrix",
+       "study configs/study-lysto.yaml --shard 1/4", MakeStudyCommand},
   });
   return kEntries;
 }

@@ -18,7 +18,7 @@ std::string HelpOf(const Option& option) {
   const Json value = option.get();
   std::string shown = value.is_string() ? value.get<std::string>() : Dump(value, -1);
   if (value.is_number()) shown = FormatNumber(value, 6);
-  const bool silent = value.empty() || shown.empty() || value.is_boolean();
+  const bool silent = value.is_object() || value.empty() || shown.empty() || value.is_boolean();
   return option.help +
          (silent
               ? ""
@@ -35,10 +35,10 @@ class Invocation {
     output_.Declare(options_);
     process_.Declare(options_);
     for (size_t i = 0; i < options_.All().size(); ++i) AddFlag(options_.All()[i], i < own);
-    config_ =
-        app.add_option("--config", "A YAML or JSON file of these settings, or an earlier result")
-            ->type_name("FILE")
-            ->group(kCommonGroup);
+    config_ = app.add_option(command_->TakesConfigFirst() ? "config,--config" : "--config",
+                             "A YAML or JSON file of these settings, or an earlier result")
+                  ->type_name("FILE")
+                  ->group(kCommonGroup);
   }
 
   bool WasCalled() const { return app_.parsed(); }
@@ -77,7 +77,8 @@ class Invocation {
     if (many) {
       // A flag that took several values would swallow the slides that follow it.
       const bool greedy =
-          option.positional || std::ranges::none_of(options_.All(), &Option::positional);
+          option.positional || (std::ranges::none_of(options_.All(), &Option::positional) &&
+                                !command_->TakesConfigFirst());
       flag->expected(1, -1)->allow_extra_args(greedy)->take_all();
     }
     if (!own) flag->group(kCommonGroup);

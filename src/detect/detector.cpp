@@ -1,8 +1,9 @@
 #include "cdscore/detect/detector.h"
 
+#include "cdscore/detect/anchor_boxes.h"
 #include "cdscore/detect/peaks.h"
-#include "cdscore/detect/suppression.h"
 #include "cdscore/io/log.h"
+#include "cdscore/nn/anchors.h"
 
 namespace cdscore {
 namespace {
@@ -26,15 +27,33 @@ Cell OnLevel0(Cell cell, double downsample) {
   return cell;
 }
 
+// In the pixels that the network saw.
+Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen_at,
+              bool keep_weak) {
+  const SuppressionRule rule = SuppressionOf(model, seen_at);
+  if (!model.IsCompact()) {
+    return SuppressWeaker(
+        DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : std::ranges::min(model.thresholds)),
+        rule);
+  }
+  Cells cells;
+  for (const Peak& peak : FindPeaks(outputs[0], rule.radius)) cells.push_back(peak.ToCell());
+  return cells;
+}
+
 }  // namespace
+
+SuppressionRule SuppressionOf(const Model& model, Mpp mpp) {
+  return {mpp.ToPixels(model.suppression_radius), model.IsCompact() ? 0 : kPublishedOverlap};
+}
 
 Detector::Detector(Model model, std::unique_ptr<Runtime> runtime, TileGrid grid)
     : model_(std::move(model)), runtime_(std::move(runtime)), grid_(grid) {}
 
 Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
   const SlideView view(area.slide, model_.mpp.value / area.mpp.value, kScaleTolerance);
-  const double level0_radius = area.mpp.ToPixels(model_.suppression_radius);
-  const double radius = level0_radius / view.Downsample();
+  const Mpp seen_at{area.mpp.value * view.Downsample()};
+  const double radius = SuppressionOf(model_, seen_at).radius;
   const auto is_wanted = [&](const Cell& cell) {
     return (keep_weak ? cell.score >= kLowestScore : model_.Accepts(cell)) &&
            area.mask.Contains(cell.centre);
@@ -49,11 +68,11 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
     if (area.inspect) area.inspect(view, tile, rgb);
     const Box reach = ToBox(tile.core).Grown(kOverreach);
     const Box inner = ToBox(tile.core).Grown(-kOverreach - radius);
-    for (Peak& peak : FindPeaks(RunNetwork(*runtime_, rgb), radius)) {
-      peak.centre = peak.centre + ToBox(tile.window).min;
-      if (!reach.Contains(peak.centre)) continue;
-      const Cell cell = OnLevel0(peak.ToCell(), view.Downsample());
-      if (!inner.Contains(peak.centre)) {
+    for (Cell seen : CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at, keep_weak)) {
+      seen.centre = seen.centre + ToBox(tile.window).min;
+      if (!reach.Contains(seen.centre)) continue;
+      const Cell cell = OnLevel0(seen, view.Downsample());
+      if (!inner.Contains(seen.centre)) {
         found[index].on_border.push_back(cell);
       } else if (is_wanted(cell)) {
         found[index].inner.push_back(cell);
@@ -77,7 +96,7 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
     cells.insert(cells.end(), tile.inner.begin(), tile.inner.end());
     tile = {};
   }
-  for (const Cell& cell : SuppressWeaker(on_borders, level0_radius, tile_of)) {
+  for (const Cell& cell : SuppressWeaker(on_borders, SuppressionOf(model_, area.mpp), tile_of)) {
     if (is_wanted(cell)) cells.push_back(cell);
   }
   return cells;

@@ -50,7 +50,7 @@ Cell Peak::ToCell() const {
   return {centre, width, height, presence * std::max(immune, tumor + other), type};
 }
 
-HeadMaps RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
+std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
   const auto padded = [](int side) { return static_cast<int>(cv::alignSize(side, kTileStride)); };
   cv::Mat inverted(padded(rgb.rows), padded(rgb.cols), CV_8UC3);
   if (inverted.size() != rgb.size()) inverted = cv::Scalar::all(0);

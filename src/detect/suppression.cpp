@@ -7,7 +7,8 @@
 namespace cdscore {
 
 std::vector<int> Suppress(std::span<const Point> points, std::span<const float> strengths,
-                          double radius, std::span<const int> groups) {
+                          double radius,
+                          const std::function<bool(int stronger, int weaker)>& may_suppress) {
   std::vector<std::pair<float, int>> strongest_first;
   strongest_first.reserve(points.size());
   for (int i = 0; i < std::ssize(points); ++i) strongest_first.emplace_back(-strengths[i], i);
@@ -17,18 +18,26 @@ std::vector<int> Suppress(std::span<const Point> points, std::span<const float> 
   for (const auto& [weakness, i] : strongest_first) {
     if (survivor[i] >= 0) continue;
     grid.ForEachNear(points[i], [&](int near, double /*squared_distance*/) {
-      if (survivor[near] < 0 && (near == i || groups.empty() || groups[near] != groups[i]))
+      if (survivor[near] < 0 && (near == i || !may_suppress || may_suppress(i, near)))
         survivor[near] = i;
     });
   }
   return survivor;
 }
 
-Cells SuppressWeaker(const Cells& cells, double radius, std::span<const int> groups) {
+Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const int> groups) {
   std::vector<float> scores;
   scores.reserve(cells.size());
   for (const Cell& cell : cells) scores.push_back(cell.score);
-  const std::vector<int> survivor = Suppress(Centres(cells), scores, radius, groups);
+  const auto box = [&](int i) {
+    return Box::Around(cells[i].centre, cells[i].width, cells[i].height);
+  };
+  const std::vector<int> survivor =
+      Suppress(Centres(cells), scores, rule.radius, [&](int stronger, int weaker) {
+        if (!groups.empty() && groups[stronger] == groups[weaker]) return false;
+        return rule.overlap == 0 ||
+               box(stronger).SharedArea(box(weaker)) > rule.overlap * box(weaker).Area();
+      });
   Cells kept;
   for (int i = 0; i < std::ssize(cells); ++i) {
     if (survivor[i] == i) kept.push_back(cells[i]);

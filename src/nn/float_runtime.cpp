@@ -10,40 +10,41 @@ namespace {
 class FloatRuntime : public Runtime {
  public:
   FloatRuntime(const Model& model, at::Device device)
-      : network_(BuildNetwork(model.architecture)), device_(device) {
+      : architecture_(ArchitectureNamed(model.architecture)), device_(device) {
     UseOneTorchThread();
-    for (const Layer& layer : network_) {
-      weights_.push_back(ToTensor(model.weights.at(layer.name + ".weight"))
-                             .to(device)
-                             .contiguous(at::MemoryFormat::ChannelsLast));
-      biases_.push_back(ToTensor(model.weights.at(layer.name + ".bias")).to(device));
+    for (const Layer* layer : architecture_.WeightedLayers()) {
+      weights_[layer->name] = {ToTensor(model.weights.at(layer->name + ".weight"))
+                                   .to(device)
+                                   .contiguous(at::MemoryFormat::ChannelsLast),
+                               ToTensor(model.weights.at(layer->name + ".bias")).to(device)};
     }
   }
 
-  HeadMaps Run(InvertedImage image) const override {
+  std::vector<HeadMaps> Run(InvertedImage image) const override {
     return Observe(image, [](size_t, const at::Tensor&) {});
   }
 
   // Also shows each layer's output to `observe`.
-  HeadMaps Observe(InvertedImage image,
-                   const std::function<void(size_t, const at::Tensor&)>& observe) const {
+  std::vector<HeadMaps> Observe(
+      InvertedImage image, const std::function<void(size_t, const at::Tensor&)>& observe) const {
     UseOneTorchThread();
     const c10::InferenceMode no_gradients;
-    const at::Tensor input = ToTensor(image).to(device_).to(at::kFloat).mul_(kInputScale);
-    return ToHeadMaps(
-        Forward(network_, input, [&](size_t i, const at::Tensor& x, const at::Tensor& residual) {
-          at::Tensor output =
-              Activate(network_[i], Convolve(network_[i], x, weights_[i], biases_[i]), residual);
-          observe(i, output);
-          return output;
-        }));
+    const auto compute = [&](size_t i, const at::Tensor& input, const at::Tensor& residual) {
+      const Layer& layer = architecture_.layers[i];
+      const auto& [weight, bias] = weights_.at(layer.name);
+      at::Tensor output = Activate(layer, Convolve(layer, input, weight, bias), residual);
+      observe(i, output);
+      return output;
+    };
+    return ToHeadMaps(Forward(architecture_.layers,
+                              ToInput(architecture_, ToTensor(image).to(device_), at::kFloat),
+                              compute));
   }
 
  private:
-  Network network_;
+  const Architecture& architecture_;
   at::Device device_;
-  std::vector<at::Tensor> weights_;
-  std::vector<at::Tensor> biases_;
+  std::map<std::string, std::pair<at::Tensor, at::Tensor>> weights_;
 };
 
 }  // namespace
@@ -52,10 +53,19 @@ std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string&
   return std::make_unique<FloatRuntime>(model, DeviceNamed(device));
 }
 
+Weights ActivationOf(const Model& model, const std::string& layer, InvertedImage image) {
+  Weights activation;
+  FloatRuntime(model, at::kCPU).Observe(image, [&](size_t i, const at::Tensor& output) {
+    if (ArchitectureNamed(model.architecture).layers[i].name == layer)
+      activation = ToWeights(output[0]);
+  });
+  return activation;
+}
+
 void CalibrateRanges(Model& model, std::span<const InvertedImage> images) {
   // The very largest activations are rare, and would cost all the others their precision.
   constexpr double kShareOfImagesUnclipped = 0.98;
-  const Network network = BuildNetwork(model.architecture);
+  const Network& network = ArchitectureNamed(model.architecture).layers;
   const FloatRuntime runtime(model, at::kCPU);
   std::vector<std::vector<float>> peaks(network.size());
   for (const InvertedImage image : images) {

@@ -22,7 +22,8 @@ at::Tensor Call(const c10::OperatorHandle& operation, std::vector<c10::IValue> a
 // Every activation follows a ReLU, so all are unsigned bytes with a zero point of 0.
 class Int8Runtime : public Runtime {
  public:
-  Int8Runtime(const Model& model, int usual_side) : network_(BuildNetwork(model.architecture)) {
+  Int8Runtime(const Model& model, int usual_side)
+      : network_(ArchitectureNamed(model.architecture).layers) {
     UseOneTorchThread();
     const c10::OperatorHandle prepack = OneDnn("onednn::qconv_prepack");
     std::vector<int64_t> sides;
@@ -44,7 +45,7 @@ class Int8Runtime : public Runtime {
     }
   }
 
-  HeadMaps Run(InvertedImage image) const override {
+  std::vector<HeadMaps> Run(InvertedImage image) const override {
     UseOneTorchThread();
     const c10::InferenceMode no_gradients;
     return ToHeadMaps(Forward(network_, ToTensor(image),

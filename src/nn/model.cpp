@@ -50,11 +50,12 @@ Model Model::Parse(std::string_view bytes) {
   }
   model.provenance = Entry(file, "provenance");
   model.weights = std::move(file.tensors);
-  for (const Layer& layer : BuildNetwork(model.architecture)) {
-    RequireTensor(model.weights, layer.name + ".weight", layer.WeightShape());
-    RequireTensor(model.weights, layer.name + ".bias", {layer.out_channels});
-    if (RequireTensor(model.weights, layer.name + ".range", {1}).values[0] <= 0) {
-      throw Error("its layer " + layer.name + " has no range");
+  for (const Layer* layer : ArchitectureNamed(model.architecture).WeightedLayers()) {
+    RequireTensor(model.weights, layer->name + ".weight", layer->WeightShape());
+    RequireTensor(model.weights, layer->name + ".bias", {layer->out_channels});
+    if (model.IsCompact() &&
+        RequireTensor(model.weights, layer->name + ".range", {1}).values[0] <= 0) {
+      throw Error("its layer " + layer->name + " has no range");
     }
   }
   return model;

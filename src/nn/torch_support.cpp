@@ -4,6 +4,7 @@
 #include <ATen/Parallel.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/upsample_nearest2d.h>
 #include <torch/headeronly/version.h>
 
@@ -34,11 +35,27 @@ at::Tensor ToTensor(InvertedImage first, int count) {
       .permute({0, 3, 1, 2});
 }
 
-HeadMaps ToHeadMaps(const at::Tensor& output) {
-  const auto plain = std::make_shared<at::Tensor>(output.permute({0, 2, 3, 1}).cpu().contiguous());
-  return {static_cast<int>(plain->size(1)),
-          static_cast<int>(plain->size(2)),
-          {plain, plain->data_ptr<float>()}};
+at::Tensor ToInput(const Architecture& architecture, const at::Tensor& bytes, at::ScalarType type) {
+  if (architecture.kind == Architecture::kCompact) return bytes.to(type).mul_(kInputScale);
+  const auto per_colour = [&](std::vector<float> values) {
+    return ToTensor(Weights{{3, 1, 1}, std::move(values)}).to(bytes.device());
+  };
+  const at::Tensor rgb = bytes.to(at::kFloat).div_(-255).add_(1);
+  // ImageNet's mean and deviation.
+  return rgb.sub_(per_colour({0.485F, 0.456F, 0.406F}))
+      .div_(per_colour({0.229F, 0.224F, 0.225F}))
+      .to(type);
+}
+
+std::vector<HeadMaps> ToHeadMaps(const std::vector<at::Tensor>& outputs) {
+  std::vector<HeadMaps> maps;
+  for (const at::Tensor& output : outputs) {
+    const auto plain =
+        std::make_shared<at::Tensor>(output.permute({0, 2, 3, 1}).cpu().contiguous());
+    const auto size = [&](int dimension) { return static_cast<int>(plain->size(dimension)); };
+    maps.push_back({size(1), size(2), size(3), {plain, plain->data_ptr<float>()}});
+  }
+  return maps;
 }
 
 at::Device DeviceNamed(const std::string& name) {
@@ -60,7 +77,8 @@ void UseOneTorchThread() {
   [[maybe_unused]] thread_local const bool kSetForThread = (at::init_num_threads(), true);
 }
 
-at::Tensor Forward(const Network& network, const at::Tensor& image, const LayerFunction& compute) {
+std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
+                                const LayerFunction& compute) {
   std::vector<size_t> last_use(network.size(), network.size());
   for (size_t i = 0; i < network.size(); ++i) {
     for (const int source : {network[i].input, network[i].residual}) {
@@ -74,12 +92,15 @@ at::Tensor Forward(const Network& network, const at::Tensor& image, const LayerF
     if (residual.defined() && layer.upsample_residual) {
       residual = at::upsample_nearest2d(residual, {2 * residual.size(2), 2 * residual.size(3)});
     }
-    outputs[i] = compute(i, layer.input >= 0 ? outputs[layer.input] : image, residual);
+    const at::Tensor& input = layer.input >= 0 ? outputs[layer.input] : image;
+    outputs[i] = layer.pools ? at::max_pool2d(input, layer.kernel, layer.stride, layer.kernel / 2)
+                             : compute(i, input, residual);
     for (const int source : {layer.input, layer.residual}) {
       if (source >= 0 && last_use[source] == i) outputs[source].reset();
     }
   }
-  return outputs.back();
+  std::erase_if(outputs, [](const at::Tensor& output) { return !output.defined(); });
+  return outputs;
 }
 
 at::Tensor Convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight,

@@ -3,7 +3,8 @@
 namespace cdscore {
 
 CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_self_labelled,
-                         int side, Stain stain) {
+                         int side, const Model& model)
+    : kind_(ArchitectureNamed(model.architecture).kind) {
   for (const TrainingSource& source : sources) {
     const auto weight = [&](const TrainingImage& image) {
       return image.self_labelled && !with_self_labelled
@@ -13,9 +14,9 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
     double total = 0;
     for (const TrainingImage& image : source.train) total += weight(image);
     if (total == 0 || source.settings.share == 0) continue;
-    Pool& pool =
-        pools_.emplace_back(share_total_ += source.settings.share,
-                            Augmentation{side, stain, source.settings.restain}, &source.train);
+    Pool& pool = pools_.emplace_back(share_total_ += source.settings.share,
+                                     Augmentation{side, model.stain, source.settings.restain},
+                                     &source.train);
     for (double sum = 0; const TrainingImage& image : source.train) {
       pool.area_ends.push_back(sum += weight(image));
     }
@@ -34,7 +35,8 @@ Batch CropSampler::Draw(int count, Random random) const {
     const auto image =
         std::ranges::upper_bound(pool.area_ends, random.Uniform(0, pool.area_ends.back()));
     batch.Add(RandomCrop(pool.images->at(image - pool.area_ends.begin()).sample, pool.augmentation,
-                         random));
+                         random),
+              kind_);
   }
   return batch;
 }

@@ -1,7 +1,12 @@
 #include "cdscore/train/detection_loss.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/smooth_l1_loss.h>
+
+#include "cdscore/train/anchor_targets.h"
 
 namespace cdscore {
 
@@ -36,6 +41,34 @@ at::Tensor DetectionLoss(const at::Tensor& output, const Batch& batch) {
       (share_of(allowed) + kTiny).log();
   return (2 * cross_entropy * focus * emphasis + at_cells * wanted).sum() /
          (wanted.sum() + batch.count);
+}
+
+at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs, const Batch& batch) {
+  constexpr double kAlpha = 0.25;
+  const auto by_anchor = [&](size_t first, int64_t values) {
+    std::vector<at::Tensor> levels;
+    for (size_t i = first; i < outputs.size(); i += 2)
+      levels.push_back(outputs[i].permute({0, 2, 3, 1}).reshape({batch.count, -1, values}));
+    return at::cat(levels, 1).to(at::kFloat);
+  };
+  const at::Tensor logits = by_anchor(0, kClassCount);
+  const at::Tensor targets =
+      at::from_blob(const_cast<float*>(batch.targets.data()),
+                    {batch.count, logits.size(1), kAnchorTargets}, at::kFloat)
+          .to(logits.device());
+  const at::Tensor wanted = targets.narrow(2, kAnchorIsClass, kClassCount).contiguous();
+  const at::Tensor has_box = targets.narrow(2, kAnchorHasBox, 1);
+  const at::Tensor focus = (logits.detach().sigmoid() - wanted).square() *
+                           (1 - kAlpha + (2 * kAlpha - 1) * wanted) *
+                           targets.narrow(2, kAnchorCounted, kClassCount);
+  const at::Tensor classes =
+      at::binary_cross_entropy_with_logits(logits, wanted, focus, {}, at::Reduction::Sum);
+  const at::Tensor boxes =
+      (at::smooth_l1_loss(by_anchor(1, 4), targets.narrow(2, kAnchorBox, 4), at::Reduction::None) *
+       has_box)
+          .sum() /
+      4;
+  return (classes + boxes) / has_box.sum().clamp_min(1);
 }
 
 }  // namespace cdscore

@@ -8,7 +8,6 @@
 #include <ATen/ops/zeros_like.h>
 #include <tbb/parallel_for.h>
 
-#include "cdscore/core/random.h"
 #include "cdscore/train/detection_loss.h"
 
 namespace cdscore {
@@ -28,9 +27,10 @@ at::Tensor OnInt8Grid(const at::Tensor& weight) {
   return weight.div(steps).round_().mul_(steps);
 }
 
-TensorMap Folded(const Network& network, const TensorMap& state) {
+TensorMap Folded(const Architecture& architecture, const TensorMap& state) {
   TensorMap folded;
-  for (const Layer& layer : network) {
+  for (const Layer* weighted : architecture.WeightedLayers()) {
+    const Layer& layer = *weighted;
     at::Tensor weight = state.at(layer.name + ".weight");
     at::Tensor bias = state.at(layer.name + ".bias");
     if (state.contains(layer.name + ".gain")) {
@@ -51,6 +51,10 @@ NamedWeights ToNamedWeights(const TensorMap& tensors) {
   return weights;
 }
 
+double RateOf(const Layer& layer, const Learner::StepSettings& settings) {
+  return settings.rates.at(static_cast<size_t>(layer.part));
+}
+
 // What one thread learnt from one part of a batch.
 struct Lesson {
   double loss = 0;
@@ -61,28 +65,31 @@ struct Lesson {
 }  // namespace
 
 struct Learner::Tensors {
-  Network network;
+  const Architecture& architecture;
   at::Device device;
   TensorMap state;
 
-  Lesson Learn(const Batch& batch, bool train_backbone) const;
+  Lesson Learn(const Batch& batch, const StepSettings& settings) const;
   void Update(const TensorMap& gradients, const StepSettings& settings);
 };
 
-Lesson Learner::Tensors::Learn(const Batch& batch, bool train_backbone) const {
+Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings) const {
   UseOneTorchThread();
   const at::ScalarType type =
       device.is_cpu() && at::cpu::is_avx512_bf16_supported() ? at::kBFloat16 : at::kFloat;
   const bool quantized = state.contains(kQuantized);
+  // A plain mean at first, or a short run would end with the made-up starting statistics.
+  const double momentum = std::max(kMomentum, 1 / (1 + state.at(kUpdates).item<double>()));
   Lesson lesson;
   TensorMap leaves;
   const auto compute = [&](size_t index, const at::Tensor& input, const at::Tensor& residual) {
-    const Layer& layer = network[index];
+    const Layer& layer = architecture.layers[index];
     // The gradient at the rounded weights updates the exact ones.
     const auto leaf = [&](const std::string& part, at::ScalarType as) {
+      if (leaves.contains(layer.name + part)) return leaves.at(layer.name + part);
       const at::Tensor& exact = state.at(layer.name + part);
       at::Tensor value = (quantized && exact.dim() > 1 ? OnInt8Grid(exact) : exact).to(as).detach();
-      if (train_backbone || !layer.backbone) leaves[layer.name + part] = value.requires_grad_();
+      if (RateOf(layer, settings) > 0) leaves[layer.name + part] = value.requires_grad_();
       return value;
     };
     const auto running = [&](const std::string& part) {
@@ -96,12 +103,15 @@ Lesson Learner::Tensors::Learn(const Batch& batch, bool train_backbone) const {
         layer,
         at::batch_norm(Convolve(layer, input, weight, {}), leaf(".gain", at::kFloat),
                        leaf(".bias", at::kFloat), running(".mean"), running(".variance"),
-                       /*training=*/true, kMomentum, kEpsilon, /*cudnn_enabled=*/true),
+                       /*training=*/true, momentum, kEpsilon, /*cudnn_enabled=*/true),
         residual);
   };
   const at::Tensor images = ToTensor({batch.inverted.data(), batch.side, batch.side}, batch.count);
-  const at::Tensor loss =
-      DetectionLoss(Forward(network, images.to(device).to(type).mul_(kInputScale), compute), batch);
+  const std::vector<at::Tensor> outputs =
+      Forward(architecture.layers, ToInput(architecture, images.to(device), type), compute);
+  const at::Tensor loss = architecture.kind == Architecture::kCompact
+                              ? DetectionLoss(outputs[0], batch)
+                              : AnchorLoss(outputs, batch);
   loss.backward();
   lesson.loss = loss.item<double>();
   for (const auto& [name, leaf] : leaves)
@@ -111,11 +121,10 @@ Lesson Learner::Tensors::Learn(const Batch& batch, bool train_backbone) const {
 
 void Learner::Tensors::Update(const TensorMap& gradients, const StepSettings& settings) {
   const at::Tensor updates = state.at(kUpdates).add_(1);
-  for (const Layer& layer : network) {
-    const double rate =
-        settings.learning_rate * (layer.backbone ? settings.backbone_rate_share : 1);
+  for (const Layer* layer : architecture.WeightedLayers()) {
+    const double rate = RateOf(*layer, settings);
     for (const char* part : {".weight", ".gain", ".bias"}) {
-      const std::string name = layer.name + part;
+      const std::string name = layer->name + part;
       if (!gradients.contains(name)) continue;
       const at::Tensor& value = state.at(name);
       const auto moment = [&](const char* which) {
@@ -133,7 +142,7 @@ void Learner::Tensors::Update(const TensorMap& gradients, const StepSettings& se
 
 Learner::Learner(const std::string& architecture, const NamedWeights& state,
                  const std::string& device)
-    : tensors_(std::make_unique<Tensors>(BuildNetwork(architecture), DeviceNamed(device))) {
+    : tensors_(std::make_unique<Tensors>(ArchitectureNamed(architecture), DeviceNamed(device))) {
   UseOneTorchThread();
   for (const auto& [name, weights] : state)
     tensors_->state[name] = ToTensor(weights).to(tensors_->device);
@@ -141,38 +150,13 @@ Learner::Learner(const std::string& architecture, const NamedWeights& state,
 
 Learner::~Learner() = default;
 
-NamedWeights Learner::RandomWeights(const std::string& architecture, int seed) {
-  Random random{seed};
-  NamedWeights weights;
-  for (const Layer& layer : BuildNetwork(architecture)) {
-    const auto fill = [&](const char* part, float value) -> std::vector<float>& {
-      return (weights[layer.name + part] = {{layer.out_channels},
-                                            std::vector(layer.out_channels, value)})
-          .values;
-    };
-    const int fan_in = layer.in_channels * layer.kernel * layer.kernel;
-    Weights& kernel = weights[layer.name + ".weight"] = {layer.WeightShape()};
-    for (int i = 0; i < fan_in * layer.out_channels; ++i) {
-      kernel.values.push_back(
-          static_cast<float>(random.Normal(std::sqrt((layer.relu ? 1 : 0.05) / fan_in))));
-    }
-    // Few anchors hold a cell, so the head starts out saying so.
-    fill(".bias", 0)[kPresence] = layer.relu ? 0 : -2.5F;
-    if (!layer.relu) continue;
-    fill(".gain", layer.residual >= 0 && layer.backbone ? 0.3F : 1);
-    fill(".mean", 0);
-    fill(".variance", 1);
-  }
-  return weights;
-}
-
 void Learner::StartPhase(bool quantized) {
-  auto& [network, device, state] = *tensors_;
+  auto& [architecture, device, state] = *tensors_;
   std::erase_if(state, [](const auto& entry) {
     return entry.first.ends_with(".first") || entry.first.ends_with(".second") ||
            entry.first == kQuantized;
   });
-  if (quantized) state = Folded(network, state);
+  if (quantized) state = Folded(architecture, state);
   state[kUpdates] = at::zeros({1}, device);
   if (quantized) state[kQuantized] = at::zeros({1}, device);
 }
@@ -180,9 +164,8 @@ void Learner::StartPhase(bool quantized) {
 double Learner::Step(int parts, const std::function<Batch(int part)>& make,
                      const StepSettings& settings) {
   std::vector<Lesson> lessons(parts);
-  tbb::parallel_for(0, parts, [&](int part) {
-    lessons[part] = tensors_->Learn(make(part), settings.backbone_rate_share > 0);
-  });
+  tbb::parallel_for(0, parts,
+                    [&](int part) { lessons[part] = tensors_->Learn(make(part), settings); });
   // AdamW ignores the gradients' scale, so their sum serves as well as their mean.
   Lesson& sum = lessons[0];
   for (int part = 1; part < parts; ++part) {
@@ -196,7 +179,7 @@ double Learner::Step(int parts, const std::function<Batch(int part)>& make,
 }
 
 NamedWeights Learner::FoldedWeights() const {
-  TensorMap folded = Folded(tensors_->network, tensors_->state);
+  TensorMap folded = Folded(tensors_->architecture, tensors_->state);
   for (auto& [name, value] : folded) {
     if (value.dim() > 1 && tensors_->state.contains(kQuantized)) value = OnInt8Grid(value);
   }

@@ -21,9 +21,11 @@ void SourceSettings::Declare(Options& options) {
 
 void Phase::Declare(Options& options) {
   options.Add("steps", steps, "The number of batches").Within(1, 1e7);
-  options.Add("learning_rate", learning_rate, "AdamW's peak rate").Within(0, 1);
+  options.Add("learning_rate", learning_rate, "AdamW's peak rate").Within(1e-9, 1);
   options
       .Add("backbone_rate_share", backbone_rate_share, "The backbone's share of it; 0 freezes it")
+      .Within(0, 1);
+  options.Add("pyramid_rate_share", pyramid_rate_share, "The same for the feature pyramid")
       .Within(0, 1);
   options.Add("self_label", self_label, "Also learn from images that have a count or no labels");
   options.Add("quantized", quantized, "Fix the normalisation, and keep weights on the int8 grid");
@@ -48,12 +50,23 @@ void Recipe::Declare(Options& options) {
       .Within(0.05, 1);
   options
       .Add("suppression_radius_um", suppression_radius,
-           "No two cells are nearer than this [3.2, or that of --from]")
+           "No two cells are nearer than this [by the architecture, or as in --from]")
       .Within(0.5, 20);
   options.Add("terms", terms, "The terms of use of the weights, for the model's card").ConfigOnly();
 }
 
-std::vector<Phase> DefaultPhases(bool fine_tuning) {
+std::vector<Phase> DefaultPhases(bool fine_tuning, bool compact) {
+  if (!compact) {
+    // The paper's two stages, in epochs of 313 batches; it fine-tunes with the first alone.
+    const Phase heads{
+        .steps = 5 * 313, .learning_rate = 5e-4, .backbone_rate_share = 0, .pyramid_rate_share = 0};
+    if (fine_tuning) return {heads};
+    return {heads,
+            {.steps = 50 * 313,
+             .learning_rate = 1e-4,
+             .backbone_rate_share = 0.5,
+             .pyramid_rate_share = 0.7}};
+  }
   if (fine_tuning) {
     return {{.steps = 750, .learning_rate = 3e-4, .backbone_rate_share = 0.3, .quantized = true}};
   }

@@ -14,13 +14,13 @@ HeadMaps MirrorAveraged(const Runtime& runtime, const cv::Mat& rgb) {
   cv::Mat padded;
   cv::copyMakeBorder(rgb, padded, 0, -rgb.rows & 31, 0, -rgb.cols & 31, cv::BORDER_CONSTANT,
                      kWhite);
-  const HeadMaps mean = RunNetwork(runtime, padded);
+  const HeadMaps mean = RunNetwork(runtime, padded)[0];
   int seen = 1;
   for (const auto& [code, across, down] :
        {std::tuple(1, true, false), {0, false, true}, {-1, true, true}}) {
     cv::Mat mirrored;
     cv::flip(padded, mirrored, code);
-    const HeadMaps maps = RunNetwork(runtime, mirrored);
+    const HeadMaps maps = RunNetwork(runtime, mirrored)[0];
     const float weight = 1.F / static_cast<float>(++seen);
     for (int row = 0; row < maps.rows; ++row) {
       for (int column = 0; column < maps.columns; ++column) {

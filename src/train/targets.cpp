@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cdscore/nn/network.h"
+#include "cdscore/train/anchor_targets.h"
 
 namespace cdscore {
 namespace {
@@ -61,21 +61,24 @@ std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor,
 
 }  // namespace
 
-void Batch::Add(const Sample& crop) {
+void Batch::Add(const Sample& crop, Architecture::Kind kind) {
   side = crop.rgb.cols;
   ++count;
   const cv::Mat pixels = ~crop.rgb;
   inverted.insert(inverted.end(), pixels.datastart, pixels.dataend);
 
+  if (kind == Architecture::kPublished) {
+    AppendAnchorTargets(crop, targets);
+    return;
+  }
   const int anchors = side / kHeadStride;
   const std::vector<const Label*> owners = AssignAnchors(crop.labels, anchors);
   const size_t start = targets.size();
   targets.resize(start + kTargetChannels * owners.size());
   for (int i = 0; i < std::ssize(owners); ++i) {
     const Point anchor = AnchorAt(i / anchors, i % anchors);
-    const bool annotated = crop.annotated.empty() ||
-                           crop.annotated.at<uint8_t>(cvFloor(anchor.y), cvFloor(anchor.x)) != 0;
-    const auto target = TargetOf(owners[i], anchor, annotated ? crop.complete : PerClass<bool>{});
+    const auto target =
+        TargetOf(owners[i], anchor, crop.IsAnnotatedAt(anchor) ? crop.complete : PerClass<bool>{});
     for (size_t c = 0; c < target.size(); ++c) {
       targets[start + c * owners.size() + i] = static_cast<float>(target[c]);
     }

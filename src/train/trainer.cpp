@@ -6,13 +6,11 @@
 #include "cdscore/train/crop_sampler.h"
 #include "cdscore/train/learner.h"
 #include "cdscore/train/self_label.h"
+#include "cdscore/train/starting_weights.h"
 #include "cdscore/train/validation.h"
 
 namespace cdscore {
 namespace {
-
-// The crops that one thread learns from at a time, and that are normalised together.
-constexpr int kPartSize = 16;
 
 Safetensors ReadCheckpoint(const fs::path& path) {
   const std::string bytes = ReadBytes(path);
@@ -58,7 +56,7 @@ class Trainer {
     }
     model_.weights = kept_;
     Validate(model_, sources_, recipe_.thresholds, run_.device);
-    Calibrate();
+    if (model_.IsCompact()) Calibrate();
     return {model_, history_, history_.at(kept_epoch_)};
   }
 
@@ -68,7 +66,7 @@ class Trainer {
     Learner learner(model_.architecture, FreshState(), run_.device);
     const Phase& phase = recipe_.phases.front();
     learner.StartPhase(phase.quantized);
-    const CropSampler sampler(sources_, false, recipe_.crop, model_.stain);
+    const CropSampler sampler(sources_, false, recipe_.crop, model_);
     Progress progress("trying rates", kSteps);
     std::vector<Point> losses;
     double sum = 0;
@@ -76,8 +74,7 @@ class Trainer {
     for (int step = 0; step < kSteps; ++step) {
       const double rate = std::pow(10, 6.0 * step / kSteps - 6);
       sum = kSmoothing * sum +
-            (1 - kSmoothing) * Step(learner, sampler, step,
-                                    {rate, phase.backbone_rate_share, recipe_.weight_decay});
+            (1 - kSmoothing) * Step(learner, sampler, step, SettingsAt(phase, rate));
       const double loss = sum / (1 - std::pow(kSmoothing, step + 1));
       if (step > 0 && !(loss < 3 * least)) break;
       least = std::min(least, loss);
@@ -88,9 +85,17 @@ class Trainer {
   }
 
  private:
+  Learner::StepSettings SettingsAt(const Phase& phase, double rate) const {
+    return {{rate * phase.backbone_rate_share, rate * phase.pyramid_rate_share, rate},
+            recipe_.weight_decay};
+  }
+
   NamedWeights FreshState() const {
-    return model_.weights.empty() ? Learner::RandomWeights(model_.architecture, recipe_.seed)
-                                  : model_.weights;
+    if (!run_.start.weights.empty()) return run_.start.weights;
+    const Architecture& architecture = ArchitectureNamed(model_.architecture);
+    NamedWeights weights = RandomWeights(architecture, recipe_.seed);
+    if (!run_.backbone.empty()) LoadBackbone(architecture, run_.backbone, weights);
+    return weights;
   }
 
   NamedWeights StartingState() {
@@ -125,23 +130,24 @@ class Trainer {
 
   double Step(Learner& learner, const CropSampler& sampler, int step,
               const Learner::StepSettings& settings) const {
+    // The crops that one thread learns from at a time, and that are normalised together.
+    const int part_size = recipe_.crop < 256 ? 16 : 8;
     const auto draw = [&](int part) {
-      return sampler.Draw(std::min(kPartSize, recipe_.batch - part * kPartSize),
+      return sampler.Draw(std::min(part_size, recipe_.batch - part * part_size),
                           {recipe_.seed, step, part});
     };
-    return learner.Step((recipe_.batch + kPartSize - 1) / kPartSize, draw, settings);
+    return learner.Step((recipe_.batch + part_size - 1) / part_size, draw, settings);
   }
 
   void RunEpoch(Learner& learner, const Phase& phase, int phase_start, int first,
                 Progress& progress) {
     if (phase.self_label) Relabel(learner);
-    const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_.stain);
+    const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_);
     const int last = std::min(first + recipe_.epoch_steps, phase.steps);
     LogDetail("learning from step " + std::to_string(phase_start + first));
     double loss = 0;
     for (int step = first; step < last; ++step) {
-      loss += Step(learner, sampler, phase_start + step,
-                   {RateAt(phase, step), phase.backbone_rate_share, recipe_.weight_decay});
+      loss += Step(learner, sampler, phase_start + step, SettingsAt(phase, RateAt(phase, step)));
       if (!std::isfinite(loss)) throw Error("training diverged; lower the learning_rate");
       progress.Advance();
     }
@@ -182,7 +188,7 @@ class Trainer {
 
   void Calibrate() {
     constexpr int kCrops = 512;
-    const CropSampler sampler(sources_, true, recipe_.crop, model_.stain);
+    const CropSampler sampler(sources_, true, recipe_.crop, model_);
     const Batch batch = sampler.Draw(kCrops, {recipe_.seed, -1});
     std::vector<InvertedImage> images;
     for (size_t at = 0; at < batch.inverted.size(); at += batch.inverted.size() / kCrops) {

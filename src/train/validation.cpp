@@ -129,8 +129,13 @@ Json Validate(Model& model, const std::vector<TrainingSource>& sources,
   const Detector detector(model, MakeFloatRuntime(model, device));
   std::vector<std::vector<Trial>> trials;
   std::vector<ScoreCurve> curves;
+  // Thresholds from the training images are still better than those that suited other weights.
+  const bool validates = std::ranges::any_of(
+      sources, [](const TrainingSource& source) { return !source.validation.empty(); });
   for (const TrainingSource& source : sources) {
-    curves.push_back(CurveOf(trials.emplace_back(RunTrials(detector, source.validation))));
+    const bool uses_train = !validates && !source.settings.restain && fixed.size() < kClassCount;
+    curves.push_back(CurveOf(
+        trials.emplace_back(RunTrials(detector, uses_train ? source.train : source.validation))));
   }
   ChooseThresholds(model, trials, curves);
   for (const CellClass type : kClasses) {
@@ -139,7 +144,8 @@ Json Validate(Model& model, const std::vector<TrainingSource>& sources,
   }
   Json figures = Json::object();
   for (size_t i = 0; i < sources.size(); ++i) {
-    if (!trials[i].empty()) figures[sources[i].name] = FiguresOf(model, trials[i], curves[i]);
+    if (validates && !trials[i].empty())
+      figures[sources[i].name] = FiguresOf(model, trials[i], curves[i]);
   }
   return figures;
 }

@@ -1,6 +1,5 @@
 #include "cdscore/workflow/cell_finder.h"
 
-#include "cdscore/core/point_grid.h"
 #include "cdscore/core/text.h"
 #include "cdscore/detect/suppression.h"
 #include "cdscore/io/codecs.h"
@@ -10,21 +9,25 @@
 namespace cdscore {
 namespace {
 
-bool UsesInt8(const FinderSettings& settings) {
-  const bool possible = settings.device == "cpu" && Int8IsAvailable();
+bool UsesInt8(const FinderSettings& settings, bool all_compact) {
+  const bool possible = settings.device == "cpu" && Int8IsAvailable() && all_compact;
   if (settings.precision == "int8" && !possible) {
-    throw UsageError("--precision int8 needs --device cpu on an x86 CPU with AVX2; use float32");
+    throw UsageError(
+        "--precision int8 needs a compact model and --device cpu on an x86 CPU with AVX2; use "
+        "float32");
   }
   return possible && settings.precision != "float32";
 }
 
 // An ensemble's cells are those of its members that survive suppression by each other.
-void MergeEnsemble(Findings& findings, const Json& members, double radius) {
-  findings.cells = SuppressWeaker(findings.cells, radius);
-  const PointGrid accepted(Centres(findings.cells), radius);
-  findings.weak_cells = SuppressWeaker(findings.weak_cells, radius);
-  std::erase_if(findings.weak_cells,
-                [&](const Cell& cell) { return accepted.AnyNear(cell.centre); });
+void MergeEnsemble(Findings& findings, const Json& members, SuppressionRule rule) {
+  findings.cells = SuppressWeaker(findings.cells, rule);
+  // The weak ones come after all accepted cells, whatever their scores.
+  Cells all = findings.cells;
+  for (Cell& cell : all) cell.score += 2;
+  all.insert(all.end(), findings.weak_cells.begin(), findings.weak_cells.end());
+  findings.weak_cells = SuppressWeaker(all, rule);
+  std::erase_if(findings.weak_cells, [](const Cell& cell) { return cell.score >= 2; });
   std::vector<std::string> names;
   std::string hashes;
   for (const Json& member : members) {
@@ -67,14 +70,14 @@ void FinderSettings::Declare(Options& options) {
   options.Add("artefacts", artefacts, "Leave out ink, pigment, dark folds and blur");
   options.Add("tile_px", grid.core, "A tile's side without its margin, in the model's pixels")
       .Within(128, 4096);
+  options.Add("tile_margin_px", grid.margin, "What the network sees beyond a tile").Within(32, 512);
   options.Add("tile_shift_px", grid.shift, "Move the grid of tiles, to check for seams")
       .Within(0, 4096);
 }
 
-CellFinder::CellFinder(FinderSettings settings)
-    : settings_(std::move(settings)), int8_(UsesInt8(settings_)) {
-  if (settings_.grid.core % kTileStride != 0 || settings_.grid.shift % kTileStride != 0) {
-    throw UsageError("--tile-px and --tile-shift-px must be multiples of 32");
+CellFinder::CellFinder(FinderSettings settings) : settings_(std::move(settings)) {
+  if ((settings_.grid.core | settings_.grid.margin | settings_.grid.shift) % kTileStride != 0) {
+    throw UsageError("--tile-px, --tile-margin-px and --tile-shift-px must be multiples of 32");
   }
   for (const ModelName& name : settings_.models) {
     if (members_.emplace_back(LoadModel(name)).loaded.model.stain !=
@@ -86,6 +89,9 @@ CellFinder::CellFinder(FinderSettings settings)
     for (const BuiltinModel& builtin : BuiltinModels())
       members_.emplace_back(LoadModel({std::string(builtin.name)}));
   }
+  int8_ = UsesInt8(settings_, std::ranges::all_of(members_, [](const Member& member) {
+                     return member.loaded.model.IsCompact();
+                   }));
   identity_ = RecordOf(settings_);
   identity_["precision"] = int8_ ? "int8" : "float32";
   identity_["model"] = Json::array();
@@ -140,7 +146,7 @@ Findings CellFinder::Find(const Request& request) const {
     if (settings_.artefacts) focus.Measure(view, tile, window);
   };
   Json described = Json::array();
-  Microns radius;
+  SuppressionRule rule;
   for (Member& member : members_) {
     const Model& model = member.loaded.model;
     if (model.stain != findings.stain) continue;
@@ -155,11 +161,11 @@ Findings CellFinder::Find(const Request& request) const {
     cells.insert(cells.begin(), findings.cells.begin(), findings.cells.end());
     findings.cells = std::move(cells);
     described.push_back(Describe(member.loaded));
-    radius = std::max(radius, model.suppression_radius);
+    if (described.size() == 1) rule = SuppressionOf(model, survey.mpp);
     area.inspect = {};
   }
   findings.model = described[0];
-  if (described.size() > 1) MergeEnsemble(findings, described, survey.mpp.ToPixels(radius));
+  if (described.size() > 1) MergeEnsemble(findings, described, rule);
   findings.model["precision"] = identity_.at("precision");
 
   LogDetail("leaving out blur");

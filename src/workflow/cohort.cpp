@@ -76,9 +76,9 @@ Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings setting
   manifest_ = Manifest::Read(manifest, settings_.marker);
 }
 
-Cohort Cohort::Stored(const StudySettings& study, const fs::path& folder) {
-  const fs::path& manifest = study.manifest;
-  DetectSettings settings = study.detect;
+Cohort Cohort::Stored(const CohortSettings& given, const fs::path& folder) {
+  const fs::path& manifest = given.manifest;
+  DetectSettings settings = given.detect;
   if (!fs::exists(folder / kSettingsFile) || RecordOf(settings) != RecordOf(DetectSettings())) {
     return {manifest, folder, settings, CellFinder(settings.finder).Identity()};
   }
@@ -211,7 +211,7 @@ void MergeSettings::Declare(Options& options) {
       .Within(0, 1000);
 }
 
-void StudySettings::DeclareFor(Step step, Options& options) {
+void CohortSettings::DeclareFor(Step step, Options& options) {
   options.Add("manifest", manifest, "A CSV file with a slide column, or a folder of slides")
       .Positional();
   step == Step::kSubmit ? slurm.Declare(options) : options.AddHidden(slurm);

@@ -88,30 +88,31 @@ std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
 class CohortMergeCommand : public Command {
  public:
   void Declare(Options& options) override {
-    study_.DeclareFor(StudySettings::Step::kMerge, options);
+    settings_.DeclareFor(CohortSettings::Step::kMerge, options);
   }
 
   Outcome Run(const Output& output) override {
-    const Cohort cohort = Cohort::Stored(study_, output.Folder());
+    const Cohort cohort = Cohort::Stored(settings_, output.Folder());
     cohort.RequireSoundManifest();
     // The tables follow the cohort as it advances, so only the merge's own settings are its inputs.
-    ResultFolder result(output.At(output.Folder()), "merge.json",
-                        {study_.manifest.filename(), study_.merge.reference.value_or("").filename(),
-                         study_.merge.least_area_mm2});
+    ResultFolder result(
+        output.At(output.Folder()), "merge.json",
+        {settings_.manifest.filename(), settings_.merge.reference.value_or("").filename(),
+         settings_.merge.least_area_mm2});
     std::vector<SlideState> states = cohort.States();
-    const PatientPool pool(cohort.GetManifest(), states, study_.merge.least_area_mm2);
+    const PatientPool pool(cohort.GetManifest(), states, settings_.merge.least_area_mm2);
     const Distribution own = pool.OwnDistribution();
     Json method = cohort.Method();
-    method["min_area_mm2"] = study_.merge.least_area_mm2;
+    method["min_area_mm2"] = settings_.merge.least_area_mm2;
     const Distribution reference =
-        study_.merge.reference ? ReadReference(*study_.merge.reference, method, own) : own;
+        settings_.merge.reference ? ReadReference(*settings_.merge.reference, method, own) : own;
     const Table patients = pool.ToTable(reference);
     const std::vector<std::string> warnings = Warnings(states);
     const Json record = {
         {"slides", CountByStatus(states)},
         {"patients", patients.rows.size()},
-        {"reference", study_.merge.reference
-                          ? "the cohort saved in " + study_.merge.reference->filename().string()
+        {"reference", settings_.merge.reference
+                          ? "the cohort saved in " + settings_.merge.reference->filename().string()
                           : "this cohort"},
         {"method", method},
         {"warnings", warnings},
@@ -131,7 +132,7 @@ class CohortMergeCommand : public Command {
   }
 
  private:
-  StudySettings study_;
+  CohortSettings settings_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 class CohortRunCommand : public Command {
  public:
   void Declare(Options& options) override {
-    study_.DeclareFor(StudySettings::Step::kRun, options);
+    settings_.DeclareFor(CohortSettings::Step::kRun, options);
     options.Add("shard", shard_, "Do only this share of the slides, as I/N").Unrecorded();
     options.Add("dry_run", dry_run_, "Check everything, estimate time and memory, and stop")
         .Unrecorded();
@@ -27,8 +27,8 @@ class CohortRunCommand : public Command {
 
   Outcome Run(const Output& output) override {
     const Shard shard = Shard::Parse(shard_.value_or("1/1"));
-    const CellFinder finder(study_.detect.finder);
-    const Cohort cohort(study_.manifest, output.Folder(), study_.detect, finder.Identity());
+    const CellFinder finder(settings_.detect.finder);
+    const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect, finder.Identity());
     const std::vector<size_t> rows = RowsOf(cohort, shard);
     const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
     if (dry_run_)
@@ -103,7 +103,7 @@ class CohortRunCommand : public Command {
     }
   }
 
-  StudySettings study_;
+  CohortSettings settings_;
   std::optional<std::string> shard_;
   bool dry_run_ = false;
   std::vector<std::string> submitted_;

@@ -7,19 +7,19 @@ namespace {
 class CohortStatusCommand : public Command {
  public:
   void Declare(Options& options) override {
-    study_.DeclareFor(StudySettings::Step::kStatus, options);
+    settings_.DeclareFor(CohortSettings::Step::kStatus, options);
     options.Add("json", json_, "Print the counts by status as JSON");
   }
 
   Outcome Run(const Output& output) override {
-    const Cohort cohort = Cohort::Stored(study_, output.Folder());
+    const Cohort cohort = Cohort::Stored(settings_, output.Folder());
     cohort.RequireSoundManifest();
     const std::vector<SlideState> states = cohort.States();
     return {json_ ? Dump(CountByStatus(states)) : DescribeStates(cohort, states)};
   }
 
  private:
-  StudySettings study_;
+  CohortSettings settings_;
   bool json_ = false;
 };
 

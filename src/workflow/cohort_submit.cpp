@@ -19,21 +19,21 @@ fs::path NewSubmissionFolder(const fs::path& out) {
 class CohortSubmitCommand : public Command {
  public:
   void Declare(Options& options) override {
-    study_.DeclareFor(StudySettings::Step::kSubmit, options);
+    settings_.DeclareFor(CohortSettings::Step::kSubmit, options);
     options.Add("dry_run", dry_run_, "Check everything and write the scripts, but submit nothing")
         .Unrecorded();
   }
 
   Outcome Run(const Output& output) override {
-    const CellFinder finder(study_.detect.finder);
+    const CellFinder finder(settings_.detect.finder);
     const fs::path out = output.Folder();
-    const Cohort cohort(study_.manifest, out, study_.detect, finder.Identity());
+    const Cohort cohort(settings_.manifest, out, settings_.detect, finder.Identity());
     std::vector<size_t> rows(cohort.Rows().size());
     std::iota(rows.begin(), rows.end(), 0);
     const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
     const bool failed = !check.faulty.empty();
     const int largest_array =
-        dry_run_ || check.ready.empty() ? study_.slurm.most_tasks : LargestArray();
+        dry_run_ || check.ready.empty() ? settings_.slurm.most_tasks : LargestArray();
     if (!dry_run_) {
       cohort.StoreSettings();
       for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
@@ -48,16 +48,16 @@ class CohortSubmitCommand : public Command {
     WriteFile(folder / "tasks.json",
               Dump({{"format_version", kFormatVersion}, {"config", config}}));
     WriteFile(folder / "merge.json",
-              Dump({{"format_version", kFormatVersion}, {"config", RecordOf(study_.merge)}}));
+              Dump({{"format_version", kFormatVersion}, {"config", RecordOf(settings_.merge)}}));
     const std::string self = fs::read_symlink("/proc/self/exe");
     const int tasks = WriteScripts({folder,
                                     static_cast<int>(check.ready.size()),
                                     {self, "cohort", "run", "--config", folder / "tasks.json"},
-                                    {self, "cohort", "merge", study_.manifest, "--out", out,
+                                    {self, "cohort", "merge", settings_.manifest, "--out", out,
                                      "--config", folder / "merge.json"}},
-                                   study_.slurm, largest_array);
+                                   settings_.slurm, largest_array);
     const std::string where = "Scripts and logs: " + folder.string() + "\n";
-    if (dry_run_) return {DescribeEstimate(check, study_.slurm.cpus) + where, failed};
+    if (dry_run_) return {DescribeEstimate(check, settings_.slurm.cpus) + where, failed};
     const auto [array, merge] = SubmitScripts(folder);
     return {"Submitted " + std::to_string(check.ready.size()) + " slides as array " + array +
                 " of " + std::to_string(tasks) + " tasks, and the merge as job " + merge + ".\n" +
@@ -66,7 +66,7 @@ class CohortSubmitCommand : public Command {
   }
 
  private:
-  StudySettings study_;
+  CohortSettings settings_;
   bool dry_run_ = false;
 };
 

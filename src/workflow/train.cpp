@@ -1,6 +1,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
+#include "cdscore/io/codecs.h"
 #include "cdscore/report/training_report.h"
+#include "cdscore/train/starting_weights.h"
 #include "cdscore/train/trainer.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/models.h"
@@ -35,11 +37,31 @@ void NameApart(std::vector<TrainingSource>& sources) {
   }
 }
 
+// Restaining, self-labelling and int8 are made for the compact network's scale and head.
+void RequireOwnLabels(const Recipe& recipe, const std::vector<TrainingSource>& sources) {
+  if (std::ranges::any_of(recipe.phases, &Phase::quantized))
+    throw UsageError("only the compact architecture has quantized phases");
+  for (const TrainingSource& source : sources) {
+    if (source.settings.restain ||
+        std::ranges::any_of(source.train, &TrainingImage::self_labelled)) {
+      throw Error(source.settings.path,
+                  "needs restaining or self-labelling, which only the compact architecture has; "
+                  "give it cells");
+    }
+  }
+}
+
 class TrainCommand : public Command {
  public:
   void Declare(Options& options) override {
     run_.recipe.Declare(options);
     options.Add("from", from_, "A model to fine-tune");
+    options.Add("architecture", architecture_, "The network to train from the start [compact]")
+        .OneOf({kArchitectureNames.begin(), kArchitectureNames.end()});
+    options.Add("backbone", backbone_,
+                "ImageNet weights for it on Hugging Face, such as timm/resnet18.a1_in1k");
+    options.Add("backbone_file", backbone_file_,
+                "The same from a local model.safetensors, which takes precedence");
     options.Add("device", run_.device, "Where to train").OneOf({"cpu", "cuda"});
     options.Add("find_rate", find_rate_, "Only run a learning-rate range test, and suggest a rate")
         .Unrecorded();
@@ -52,6 +74,7 @@ class TrainCommand : public Command {
       sources.push_back(LoadSource(settings, run_.start.mpp));
     }
     NameApart(sources);
+    if (!run_.start.IsCompact()) RequireOwnLabels(run_.recipe, sources);
     const Json config = Options(*this).Record();
     const Json inputs = {config, parent, Digest(sources)};
     if (find_rate_)
@@ -73,6 +96,9 @@ class TrainCommand : public Command {
     if (from_)
       provenance["fine_tuned_from"] = {
           {"sha256", parent}, {"provenance", ParseJson(run_.start.provenance, from_->text)}};
+    if (!run_.backbone.empty())
+      provenance["backbone"] = {{"name", backbone_.value_or(run_.backbone.filename())},
+                                {"sha256", parent}};
     model.provenance = Dump(provenance, -1);
     result.Write("model.safetensors", model.Serialize());
     const Table figures = ValidationTable(history, kept);
@@ -104,7 +130,26 @@ class TrainCommand : public Command {
     return {advice + "\n"};
   }
 
-  // Returns the hash of the model to start from, if there is one.
+  LoadedModel Parent(const ModelName& name) const {
+    if (architecture_ || backbone_ || backbone_file_)
+      throw UsageError("--from brings its own architecture and backbone");
+    return LoadModel(name);
+  }
+
+  // It has no weights yet. The hash is that of its backbone's file, if it has one.
+  LoadedModel NewModel() {
+    const std::string name = architecture_.value_or(kArchitectureNames[0]);
+    const Architecture& architecture = ArchitectureNamed(name);
+    if (backbone_file_ || backbone_)
+      run_.backbone =
+          backbone_file_ ? *backbone_file_ : FetchFromHuggingFace(backbone_.value_or(""));
+    return {{.architecture = name,
+             .mpp = architecture.mpp,
+             .suppression_radius = architecture.suppression_radius},
+            run_.backbone.empty() ? "" : Sha256(ReadBytes(run_.backbone))};
+  }
+
+  // Returns the hash of the weights to start from, if there are any.
   std::string ResolveSettings() {
     Recipe& recipe = run_.recipe;
     if (recipe.sources.empty()) throw UsageError("train needs data; give --dataset or --config");
@@ -114,9 +159,11 @@ class TrainCommand : public Command {
         throw UsageError("thresholds: " + Quoted(name) + " is not one of " + Join(ClassNames()));
       }
     }
-    if (recipe.phases.empty()) recipe.phases = DefaultPhases(from_.has_value());
-    const LoadedModel parent = from_ ? LoadModel(*from_) : LoadedModel();
+
+    const LoadedModel parent = from_ ? Parent(*from_) : NewModel();
     run_.start = parent.model;
+    if (recipe.phases.empty())
+      recipe.phases = DefaultPhases(from_.has_value(), run_.start.IsCompact());
     run_.start.name = recipe.name;
     if (recipe.suppression_radius) run_.start.suppression_radius = *recipe.suppression_radius;
     if (recipe.stain) run_.start.stain = StainNamed(*recipe.stain);
@@ -125,6 +172,9 @@ class TrainCommand : public Command {
 
   TrainingRun run_;
   std::optional<ModelName> from_;
+  std::optional<std::string> architecture_;
+  std::optional<std::string> backbone_;
+  std::optional<fs::path> backbone_file_;
   bool find_rate_ = false;
 };
 

@@ -56,6 +56,14 @@ TEST_F(Training, LearnsAndRepeatsExactlyAcrossThreadsAndAKill) {
               HasSubstr("--force"));
 }
 
+TEST_F(Training, TheRateFinderSuggestsARateThatLearns) {
+  PutDataset();
+  Succeeds({"train", "--config", "recipe.yaml", "--find-rate"});
+  EXPECT_THAT(NumberIn("cdscore-out/rates.json", "/suggested_learning_rate"),
+              AllOf(testing::Gt(1e-4), testing::Lt(0.1)));
+  EXPECT_FALSE(fs::exists("cdscore-out/model.safetensors"));
+}
+
 TEST_F(Training, FineTuningLearnsALabsOwnLabelsWithinAnnotatedFields) {
   // This lab swaps two classes, and marks cells only in the left half of each image.
   for (int i = 0; i < 2; ++i) {

@@ -26,10 +26,6 @@ struct MarkFile {
   SlideFrame frame;
 };
 
-inline Cell CellIn(const Box& box) {
-  return {box.Centre(), static_cast<float>(box.Width()), static_cast<float>(box.Height())};
-}
-
 // Our CSV, HALO's and the Zenodo record's boxes, the authors' boxes, and QuPath's tables.
 void ReadCellTable(MarkFile file, MarkSink& sink);
 void ReadGeoJson(const MarkFile& file, MarkSink& sink);

@@ -31,6 +31,12 @@ struct Sample {
   std::vector<Label> labels;
   PerClass<bool> complete = kAnyClass;  // classes that have a label wherever they occur
   cv::Mat annotated;                    // zero where nobody looked; empty if that is nowhere
+
+  bool IsAnnotatedAt(Point place) const {
+    const cv::Point pixel(cvFloor(place.x), cvFloor(place.y));
+    return annotated.empty() ||
+           (cv::Rect({}, annotated.size()).contains(pixel) && annotated.at<uint8_t>(pixel) != 0);
+  }
 };
 
 }  // namespace cdscore

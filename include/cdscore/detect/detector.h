@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cdscore/detect/suppression.h"
 #include "cdscore/nn/runtime.h"
 #include "cdscore/slide/tiler.h"
 
@@ -7,6 +8,9 @@ namespace cdscore {
 
 // Models are trained on scales this far from their own, so such a slide is not resampled.
 inline constexpr double kScaleTolerance = 1.1;
+
+// In pixels of that resolution.
+SuppressionRule SuppressionOf(const Model& model, Mpp mpp);
 
 // What to search.
 struct SearchArea {
@@ -22,8 +26,6 @@ struct SearchArea {
 class Detector {
  public:
   Detector(Model model, std::unique_ptr<Runtime> runtime, TileGrid grid = {});
-
-  const Model& GetModel() const { return model_; }
 
   // The cells whose centres lie in the mask, in level-0 pixels, rounded as they will be stored.
   // The order and every bit are the same for any number of threads. With `keep_weak`, scores go

@@ -25,7 +25,7 @@ struct Peak {
 };
 
 // `rgb` may have any size; it is padded with white.
-HeadMaps RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
+std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
 
 // The strongest anchor within each `radius`, with the place, size and class averaged over the
 // anchors that it suppressed.

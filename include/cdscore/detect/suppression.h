@@ -1,16 +1,25 @@
 #pragma once
 
+#include <functional>
+
 #include "cdscore/core/cell.h"
 
 namespace cdscore {
 
 // Greedy, class-blind non-maximum suppression. Returns for each point the index of the point that
-// stands for it: its own if it survives, else that of a stronger survivor within the radius.
-// Where `groups` are given, points of one group leave each other alone.
+// stands for it: its own if it survives, else that of a stronger survivor within the radius. Where
+// `may_suppress` is given, it must also hold.
 std::vector<int> Suppress(std::span<const Point> points, std::span<const float> strengths,
-                          double radius, std::span<const int> groups = {});
+                          double radius,
+                          const std::function<bool(int stronger, int weaker)>& may_suppress = {});
 
-// The cells that survive it, in their order.
-Cells SuppressWeaker(const Cells& cells, double radius, std::span<const int> groups = {});
+struct SuppressionRule {
+  double radius = 0;
+  double overlap = 0;  // if above 0, the stronger box must also cover this share of the weaker
+};
+
+// The cells that survive, in their order. Where `groups` are given, cells of one group leave each
+// other alone.
+Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const int> groups = {});
 
 }  // namespace cdscore

@@ -15,19 +15,20 @@ struct Model {
   std::string name;
   std::string architecture = "compact";
   Stain stain = Stain::kIhc;
-  Mpp mpp{0.48};
-  Microns suppression_radius{3.2};  // no two cells are nearer than this
+  Mpp mpp;
+  Microns suppression_radius;  // a cell suppresses none beyond this
   PerClass<float> thresholds{0.4F, 0.4F, 0.4F};
   std::string provenance = "{}";  // JSON: data, credits, schedule, validation figures
 
-  // For each layer <name>.weight and <name>.bias, with normalisation folded in, and <name>.range,
-  // the activation that int8 maps to 255.
+  // For each layer <name>.weight and <name>.bias, with normalisation folded in, and in a compact
+  // model <name>.range, the activation that int8 maps to 255.
   NamedWeights weights;
 
   // Throws an Error that names no file.
   static Model Parse(std::string_view bytes);
   std::string Serialize() const;
 
+  bool IsCompact() const { return ArchitectureNamed(architecture).kind == Architecture::kCompact; }
   // By class name, in the decimals that a file keeps.
   std::map<std::string, double> NamedThresholds() const;
   bool Accepts(const Cell& cell) const { return cell.score >= thresholds[Index(cell.type)]; }

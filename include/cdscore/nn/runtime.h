@@ -16,11 +16,12 @@ struct InvertedImage {
 struct HeadMaps {
   int rows = 0;
   int columns = 0;
+  int channels = 0;
   std::shared_ptr<float> values;
 
-  // The kHeadChannels values of one anchor.
+  // The channels of one place.
   float* At(int row, int column) const {
-    return values.get() + (static_cast<size_t>(row) * columns + column) * kHeadChannels;
+    return values.get() + (static_cast<size_t>(row) * columns + column) * channels;
   }
 };
 
@@ -28,7 +29,8 @@ struct HeadMaps {
 class Runtime {
  public:
   virtual ~Runtime() = default;
-  virtual HeadMaps Run(InvertedImage image) const = 0;
+  // One for each output of the network.
+  virtual std::vector<HeadMaps> Run(InvertedImage image) const = 0;
 };
 
 // Throws if `name` is "cuda" and there is none.
@@ -37,13 +39,16 @@ void RequireDevice(const std::string& name);
 // The reference. `device` is "cpu" or "cuda".
 std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string& device = "cpu");
 
-// Gives the same bits on every CPU for which Int8IsAvailable(). `usual_side` is the side of the
-// tiles to lay the weights out for.
+// For the compact architecture. Gives the same bits on every CPU for which Int8IsAvailable().
+// `usual_side` is the side of the tiles to lay the weights out for.
 std::unique_ptr<Runtime> MakeInt8Runtime(const Model& model, int usual_side);
 bool Int8IsAvailable();
 
 // Sets each layer's int8 range from its activations on these images.
 void CalibrateRanges(Model& model, std::span<const InvertedImage> images);
+
+// What one layer makes of an image in float32, as channels, rows and columns.
+Weights ActivationOf(const Model& model, const std::string& layer, InvertedImage image);
 
 std::string TorchVersion();
 

@@ -21,7 +21,9 @@ at::Tensor WeightSteps(const at::Tensor& weight);
 
 // Views `count` images that follow each other in memory, as NCHW bytes stored channels-last.
 at::Tensor ToTensor(InvertedImage first, int count = 1);
-HeadMaps ToHeadMaps(const at::Tensor& output);
+// Those bytes as the architecture takes them in floating point.
+at::Tensor ToInput(const Architecture& architecture, const at::Tensor& bytes, at::ScalarType type);
+std::vector<HeadMaps> ToHeadMaps(const std::vector<at::Tensor>& outputs);
 
 // Throws if `name` is "cuda" and there is none.
 at::Device DeviceNamed(const std::string& name);
@@ -29,12 +31,13 @@ at::Device DeviceNamed(const std::string& name);
 // Keeps LibTorch from starting threads of its own under the calling thread.
 void UseOneTorchThread();
 
-// Computes one layer from its input and its residual, which may be undefined.
+// Computes a layer that has weights from its input and its residual, which may be undefined.
 using LayerFunction =
     std::function<at::Tensor(size_t index, const at::Tensor& input, const at::Tensor& residual)>;
 
-// Runs the layers in order, dropping each activation after its last use.
-at::Tensor Forward(const Network& network, const at::Tensor& image, const LayerFunction& compute);
+// Runs the layers in order, dropping each activation after its last use. Returns the outputs.
+std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
+                                const LayerFunction& compute);
 
 at::Tensor Convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight,
                     const at::Tensor& bias);

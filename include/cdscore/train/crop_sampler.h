@@ -11,7 +11,7 @@ class CropSampler {
  public:
   // Throws if that leaves nothing to draw from.
   CropSampler(const std::vector<TrainingSource>& sources, bool with_self_labelled, int side,
-              Stain stain);
+              const Model& model);
 
   // Every batch holds the sources in nearly the same proportions.
   Batch Draw(int count, Random random) const;
@@ -23,6 +23,7 @@ class CropSampler {
     const std::vector<TrainingImage>* images;
     std::vector<double> area_ends;
   };
+  Architecture::Kind kind_;
   std::vector<Pool> pools_;
   double share_total_ = 0;
 };

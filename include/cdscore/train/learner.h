@@ -12,8 +12,7 @@ namespace cdscore {
 class Learner {
  public:
   struct StepSettings {
-    double learning_rate = 0;
-    double backbone_rate_share = 1;
+    std::array<double, 3> rates{};  // by Part; a part at 0 is frozen
     double weight_decay = 0;
   };
 
@@ -22,9 +21,6 @@ class Learner {
   ~Learner();
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
-
-  // With batch normalisation, which a model's weights no longer have.
-  static NamedWeights RandomWeights(const std::string& architecture, int seed);
 
   // Restarts the optimiser. With `quantized` it also folds the normalisation away for good.
   void StartPhase(bool quantized);

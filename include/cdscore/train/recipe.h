@@ -24,6 +24,7 @@ struct Phase {
   int steps = 1000;
   double learning_rate = 2e-3;
   double backbone_rate_share = 1;
+  double pyramid_rate_share = 1;
   bool self_label = true;
   bool quantized = false;
 
@@ -48,6 +49,6 @@ struct Recipe {
 };
 
 // The schedule for a recipe that gives none.
-std::vector<Phase> DefaultPhases(bool fine_tuning);
+std::vector<Phase> DefaultPhases(bool fine_tuning, bool compact);
 
 }  // namespace cdscore

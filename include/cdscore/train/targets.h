@@ -1,10 +1,11 @@
 #pragma once
 
 #include "cdscore/dataset/sample.h"
+#include "cdscore/nn/network.h"
 
 namespace cdscore {
 
-// What each anchor of a crop should say.
+// What each of the compact network's anchors should say.
 enum TargetChannel : uint8_t {
   kTargetPresence = 0,  // 1 for the anchor nearest to a cell, fading for its neighbours
   kTargetOffset = 1,    // as the head's; two channels each
@@ -20,9 +21,11 @@ struct Batch {
   int side = 0;
   int count = 0;
   std::vector<uint8_t> inverted;  // 255 - RGB
-  std::vector<float> targets;     // crop, channel, row, column
+  // For the compact network by crop, TargetChannel, row and column; else by crop, anchor and
+  // AnchorTarget.
+  std::vector<float> targets;
 
-  void Add(const Sample& crop);
+  void Add(const Sample& crop, Architecture::Kind kind);
 };
 
 }  // namespace cdscore

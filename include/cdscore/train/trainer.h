@@ -8,6 +8,7 @@ struct TrainingRun {
   Recipe recipe;
   // Says what is to be trained. If it has weights they are fine-tuned.
   Model start;
+  fs::path backbone;  // if it has none, ImageNet weights to start from; may be empty
   std::string device = "cpu";
   // Written after each epoch, and resumed from if it holds the same `digest`.
   fs::path checkpoint;

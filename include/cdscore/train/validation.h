@@ -9,7 +9,8 @@ namespace cdscore {
 //
 // Tumor and other share the threshold with the best detection F1. Immune takes the one with the
 // least count error where there are counts, and else the one with its best F1. A threshold that the
-// data says nothing about stays as it is.
+// data says nothing about stays as it is. With no validation images at all, the training images
+// choose, and there are no figures.
 Json Validate(Model& model, const std::vector<TrainingSource>& sources,
               const std::map<std::string, double>& fixed, const std::string& device);
 

@@ -62,7 +62,7 @@ class CellFinder {
   const Detector& DetectorOf(Member& member) const;
 
   FinderSettings settings_;
-  bool int8_;
+  bool int8_ = false;
   mutable std::deque<Member> members_;
   Json identity_;
 };

@@ -13,8 +13,8 @@ struct MergeSettings {
   void Declare(Options& options);
 };
 
-// One config serves every step of a study; each step has flags only for its own part.
-struct StudySettings {
+// One config serves every step of a cohort; each step has flags only for its own part.
+struct CohortSettings {
   enum class Step : uint8_t { kRun, kSubmit, kStatus, kMerge };
 
   fs::path manifest;
@@ -33,8 +33,8 @@ class Cohort {
  public:
   // `finder` is CellFinder::Identity().
   Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json finder);
-  // With the settings of the last run or submission into that folder, unless `study` has its own.
-  static Cohort Stored(const StudySettings& study, const fs::path& folder);
+  // With the settings of the last run or submission into that folder, unless `given` has its own.
+  static Cohort Stored(const CohortSettings& given, const fs::path& folder);
   void StoreSettings() const;
 
   const Manifest& GetManifest() const { return manifest_; }

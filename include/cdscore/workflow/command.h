@@ -28,6 +28,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual void Declare(Options& options) = 0;
+  // Whether the config is the first argument, as well as --config.
+  virtual bool TakesConfigFirst() const { return false; }
   virtual Outcome Run(const Output& output) = 0;
 };
 

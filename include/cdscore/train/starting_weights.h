@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cdscore/core/error.h"
+#include "cdscore/nn/network.h"
+#include "cdscore/nn/safetensors.h"
+
+namespace cdscore {
+
+// For a Learner: with the batch normalisation that a model's weights no longer have.
+NamedWeights RandomWeights(const Architecture& architecture, int seed);
+
+// Replaces the backbone by the ImageNet weights in a safetensors file of timm's.
+void LoadBackbone(const Architecture& architecture, const fs::path& file, NamedWeights& weights);
+
+// The weights of a Hugging Face model such as timm/resnet18.a1_in1k, fetched with curl into the
+// user's cache the first time.
+fs::path FetchFromHuggingFace(const std::string& repository);
+
+}  // namespace cdscore

@@ -1,0 +1,94 @@
+#include "cdscore/train/starting_weights.h"
+
+#include <unistd.h>
+
+#include "cdscore/core/random.h"
+#include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/log.h"
+#include "cdscore/io/program.h"
+
+namespace cdscore {
+namespace {
+
+std::string FromEnvironment(const char* name, const std::string& otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+}  // namespace
+
+NamedWeights RandomWeights(const Architecture& architecture, int seed) {
+  Random random{seed};
+  NamedWeights weights;
+  for (const Layer* layer : architecture.WeightedLayers()) {
+    const auto fill = [&](const char* part, float value) -> std::vector<float>& {
+      return (weights[layer->name + part] = {{layer->out_channels},
+                                             std::vector(layer->out_channels, value)})
+          .values;
+    };
+    const int fan_in = layer->in_channels * layer->kernel * layer->kernel;
+    const double variance = !layer->prior.empty()               ? 0.05
+                            : layer->relu && !layer->normalised ? 2
+                                                                : 1;
+    Weights& kernel = weights[layer->name + ".weight"] = {layer->WeightShape()};
+    for (int i = 0; i < fan_in * layer->out_channels; ++i) {
+      kernel.values.push_back(static_cast<float>(random.Normal(std::sqrt(variance / fan_in))));
+    }
+    std::ranges::copy(layer->prior, fill(".bias", 0).begin());
+    if (!layer->normalised) continue;
+    fill(".gain", layer->residual >= 0 && layer->part == Part::kBackbone ? 0.3F : 1);
+    fill(".mean", 0);
+    fill(".variance", 1);
+  }
+  return weights;
+}
+
+void LoadBackbone(const Architecture& architecture, const fs::path& file, NamedWeights& weights) {
+  const std::string bytes = ReadBytes(file);
+  try {
+    const NamedWeights given = Safetensors::Parse(bytes).tensors;
+    for (const Layer* layer : architecture.WeightedLayers()) {
+      if (layer->part != Part::kBackbone) continue;
+      const std::string norm =
+          ReplaceAll(ReplaceAll(layer->name, "conv", "bn"), "downsample.0", "downsample.1");
+      for (const auto& [ours, theirs] : {std::pair(".weight", layer->name + ".weight"),
+                                         {".gain", norm + ".weight"},
+                                         {".bias", norm + ".bias"},
+                                         {".mean", norm + ".running_mean"},
+                                         {".variance", norm + ".running_var"}}) {
+        Weights& own = weights.at(layer->name + ours);
+        if (!given.contains(theirs) || given.at(theirs).shape != own.shape)
+          throw Error("it has no fitting " + theirs);
+        own = given.at(theirs);
+      }
+    }
+  } catch (const Error& error) {
+    throw Error(file, std::string("is not this architecture's backbone: ") + error.what() +
+                          "; give timm's model.safetensors");
+  }
+}
+
+fs::path FetchFromHuggingFace(const std::string& repository) {
+  const fs::path cache =
+      FromEnvironment("XDG_CACHE_HOME", FromEnvironment("HOME", ".") + "/.cache");
+  fs::path file = cache / "cdscore" / (ReplaceAll(repository, "/", "--") + ".safetensors");
+  if (fs::exists(file)) return file;
+  const std::string url = FromEnvironment("HF_ENDPOINT", "https://huggingface.co") + "/" +
+                          repository + "/resolve/main/model.safetensors";
+  LogInfo("fetching " + url);
+  const std::string partial = file.string() + "." + std::to_string(getpid());
+  try {
+    RunProgram({"curl", "--fail", "--silent", "--show-error", "--location", "--create-dirs",
+                "--output", partial, "--url", url},
+               "install it");
+  } catch (const Error& error) {
+    fs::remove(partial);
+    throw Error(url,
+                std::string(error.what()) + "; fetch it yourself, and give it as --backbone-file");
+  }
+  fs::rename(partial, file);
+  return file;
+}
+
+}  // namespace cdscore
