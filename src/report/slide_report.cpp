@@ -135,6 +135,7 @@ Table FigureTable(const Json& record) {
            {"Immune cells per tumor cell", "/regions/tissue/immune_to_tumor"},
            {"Immune cells per mm² in tumor-cell nests", "/nests/nests/immune_per_mm2"},
            {"Immune cells per mm² in the stroma between them", "/nests/stroma/immune_per_mm2"},
+           {"Area of that stroma, mm²", "/nests/stroma/area_mm2"},
            {"Median distance to the nearest tumor cell, µm", "/nearest_tumor_cell/median_um"},
            {"Immune cells per mm² in the first hotspot", "/hotspots/0/immune_per_mm2"},
            {"Length of the front, µm", "/front_length_um"},
