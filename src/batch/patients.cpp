@@ -10,8 +10,8 @@ namespace {
 // The last has no part in the score.
 constexpr std::array kRegions = {"core", "margin", "tissue"};
 
-void Flag(std::vector<std::string>& flags, const std::string& flag) {
-  if (std::ranges::count(flags, flag) == 0) flags.push_back(flag);
+void AddOnce(std::vector<std::string>& list, const std::string& text) {
+  if (std::ranges::count(list, text) == 0) list.push_back(text);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
     const std::string marker = MarkerLabel(row);
     const auto [entry, is_new] = index_of.emplace(row.patient, patients_.size());
     if (is_new) patients_.push_back({row.patient});
-    if (row.exclude.empty()) Flag(markers_, marker);
+    if (row.exclude.empty()) AddOnce(markers_, marker);
     Add(patients_[entry->second], marker, row, states[i]);
     if (states[i].status != SlideStatus::kDone) continue;
     const size_t first = first_done.emplace(marker, i).first->second;
@@ -56,7 +56,7 @@ void PatientPool::Add(Patient& patient, const std::string& marker, const CohortR
                       const SlideState& state) {
   if (state.status != SlideStatus::kDone) {
     patient.flags.push_back(Name(state.status) + ": " + row.slide_text);
-    if (state.status != SlideStatus::kExcluded) patient.markers[marker].unfinished = true;
+    if (state.IsUnfinished()) patient.markers[marker].unfinished = true;
     return;
   }
   if (!At(state.summary, "/warnings").empty() || !At(state.scores, "/warnings").empty())
@@ -131,7 +131,7 @@ Table PatientPool::ToTable(const Distribution& reference) const {
         if (region == kRegions.back()) continue;
         sum += percentile.value_or(0);
         parts += percentile ? 1 : 0;
-        if (!patient.markers.contains(marker)) Flag(flags, "no slide of " + marker);
+        if (!patient.markers.contains(marker)) AddOnce(flags, "no slide of " + marker);
         if (pooled != nullptr && !density) flags.push_back("too small: " + marker + " " + region);
       }
     }

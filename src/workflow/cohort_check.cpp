@@ -66,8 +66,7 @@ CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
     ThrowIfInterrupted();
     if (cohort.Rows()[i].slide.empty()) continue;
     const SlideState state = cohort.StateOf(cohort.Rows()[i]);
-    if (state.status == SlideStatus::kFailed || state.status == SlideStatus::kPending)
-      unfinished.emplace_back(i, state.has_cells);
+    if (state.IsUnfinished()) unfinished.emplace_back(i, state.has_cells);
   }
   WarnOfCopies(cohort, rows);
   const auto row_of = [&](size_t item) -> const CohortRow& {
@@ -102,6 +101,10 @@ CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
   }
   cohort.RequireSoundManifest();
   return check;
+}
+
+void RecordFaults(const Cohort& cohort, const CohortCheck& check) {
+  for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
 }
 
 std::string DescribeEstimate(const CohortCheck& check, int threads) {

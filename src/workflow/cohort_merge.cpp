@@ -69,9 +69,7 @@ std::vector<CohortSlide> ToReportSlides(const Cohort& cohort, std::vector<SlideS
 
 std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
   std::vector<std::string> warnings;
-  const auto unfinished = std::ranges::count_if(states, [](const SlideState& state) {
-    return state.status == SlideStatus::kFailed || state.status == SlideStatus::kPending;
-  });
+  const auto unfinished = std::ranges::count_if(states, &SlideState::IsUnfinished);
   if (unfinished > 0) {
     warnings.push_back(std::to_string(unfinished) +
                        " slides are failed or pending. Their patients have no score, and the "

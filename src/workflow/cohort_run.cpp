@@ -37,7 +37,7 @@ class CohortRunCommand : public Command {
 
     // A task that starts late must not undo the settings of a newer submission.
     if (submitted_.empty()) cohort.StoreSettings();
-    for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
+    RecordFaults(cohort, check);
     LogInfo(std::to_string(check.ready.size()) + " of " + std::to_string(rows.size()) +
             " slides to do");
     const std::vector<ItemReport> reports = RunIsolated(

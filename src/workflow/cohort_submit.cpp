@@ -36,7 +36,7 @@ class CohortSubmitCommand : public Command {
         dry_run_ || check.ready.empty() ? settings_.slurm.most_tasks : LargestArray();
     if (!dry_run_) {
       cohort.StoreSettings();
-      for (const auto& [row, error] : check.faulty) cohort.RecordFailure(cohort.Rows()[row], error);
+      RecordFaults(cohort, check);
     }
     if (check.ready.empty())
       return {"Nothing to submit. Make the tables with: cdscore cohort merge\n", failed};

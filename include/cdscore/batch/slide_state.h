@@ -17,6 +17,10 @@ struct SlideState {
   // Its summary.json and scores.json, if it is done.
   Json summary;
   Json scores;
+
+  bool IsUnfinished() const {
+    return status == SlideStatus::kFailed || status == SlideStatus::kPending;
+  }
 };
 
 // slides.csv: a row for each of the manifest's.

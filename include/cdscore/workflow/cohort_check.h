@@ -16,6 +16,9 @@ struct CohortCheck {
 CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
                         const CellFinder& finder, bool thorough);
 
+// The faulty slides then show as failed.
+void RecordFaults(const Cohort& cohort, const CohortCheck& check);
+
 // The time and memory that the ready rows will take.
 std::string DescribeEstimate(const CohortCheck& check, int threads);
 
