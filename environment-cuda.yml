@@ -8,6 +8,7 @@ dependencies:
   - cxx-compiler
   - gxx>=15  # #embed
   - cmake>=3.28
+  - ninja
   - libtorch=2.10.*=cuda*
   - openslide=4.0.*
   - libopencv=4.13.*=headless*
@@ -24,3 +25,5 @@ dependencies:
   - openssl
   - libparquet
   - nanoflann
+  - libdeflate
+  - libxgboost=3.*=cpu*

@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler
   - gxx>=15  # #embed
   - cmake>=3.28
+  - ninja
   - libtorch=2.10.*=cpu*
   - openslide=4.0.*
   - libopencv=4.13.*=headless*
@@ -23,3 +24,5 @@ dependencies:
   - openssl
   - libparquet
   - nanoflann
+  - libdeflate
+  - libxgboost=3.*=cpu*

@@ -6,9 +6,10 @@ seed: 1
 epoch_steps: 1000
 terms: Non-commercial research only; most of the data has no confirmed open licence.
 
-# Chosen in runs that held the tmarker images rcc_6 and pca_1 out for validation.
+# Chosen in runs that held the tmarker images rcc_6 and pca_1 out for validation. The thresholds are also
+# where this model does best on the tmarker training images.
 suppression_radius_um: 4
-thresholds: {tumor: 0.26, other: 0.26}
+thresholds: {tumor: 0.4, other: 0.4}
 
 phases:
   - {steps: 7000, learning_rate: 0.004, self_label: false}

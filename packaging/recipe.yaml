@@ -36,10 +36,13 @@ requirements:
     - openssl
     - libparquet
     - nanoflann
+    - libdeflate
+    - libxgboost 3.* cpu*
   run:
     - libtorch 2.10.* cpu*
     - libopencv 4.13.* headless*
     - openslide 4.0.*
+    - libxgboost 3.* cpu*
 
 tests:
   - script:

@@ -3,6 +3,7 @@
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 
+#include <cmath>
 #include "cdscore/core/error.h"
 
 namespace cdscore {
@@ -26,7 +27,7 @@ struct Destroy {
 using Geometry = std::unique_ptr<GEOSGeometry, Destroy>;
 
 Geometry Own(GEOSGeometry* geometry) {
-  if (geometry == nullptr) throw Error("an outline is too tangled to compute with; draw it again");
+  if (geometry == nullptr) throw TangledOutline();
   return Geometry(geometry);
 }
 
@@ -86,6 +87,17 @@ Shape TakeShape(GEOSGeometry* geometry) {
 }  // namespace
 
 Shape Repaired(const Shape& drawn) {
+  // A scribble crosses itself about as often as the square of this.
+  constexpr double kMostLengthOverSize = 200;
+  ForEachRing(drawn, [](const Ring& ring) {
+    double length = 0;
+    for (size_t i = 1; i < ring.size(); ++i)
+      length += std::sqrt(SquaredDistance(ring[i - 1], ring[i]));
+    const Box box = Bounds(ring);
+    if (!ring.empty() &&
+        !(length <= kMostLengthOverSize * (box.Width() + box.Height()) && length < 1e12))
+      throw TangledOutline();
+  });
   const std::unique_ptr<GEOSMakeValidParams, Destroy> params(GEOSMakeValidParams_create_r(Geos()));
   // The other method would make a hole wherever a freehand stroke overlaps itself.
   GEOSMakeValidParams_setMethod_r(Geos(), params.get(), GEOS_MAKE_VALID_STRUCTURE);

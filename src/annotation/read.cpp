@@ -25,12 +25,16 @@ void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
   MarkFile file{path, ReadText(path), frame};
   const std::string_view text = Trim(file.text);
   if (text.empty()) throw Error(path, "is empty; export it again");
-  if (text.starts_with('<')) {
-    ReadXmlMarks(file, sink);
-  } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
-    ReadGeoJson(file, sink);
-  } else {
-    ReadCellTable(std::move(file), sink);
+  try {
+    if (text.starts_with('<')) {
+      ReadXmlMarks(file, sink);
+    } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
+      ReadGeoJson(file, sink);
+    } else {
+      ReadCellTable(std::move(file), sink);
+    }
+  } catch (const TangledOutline& error) {
+    throw Error(path, error.what());
   }
 }
 

@@ -17,16 +17,19 @@ struct Layer {
 // A hole cuts every outline that it overlaps, except an island that lies within it.
 void Emit(const Layer& layer, MarkSink& sink) {
   std::vector<Shape> shapes;
+  std::vector<Box> bounds;
   shapes.reserve(layer.outlines.size());
   for (const auto& [name, ring] : layer.outlines) {
     shapes.emplace_back(1, Polygon{ring});
+    bounds.push_back(Bounds(ring));
     if (!layer.holes.empty()) shapes.back() = Repaired(shapes.back());
   }
   for (const Ring& ring : layer.holes) {
     const Shape hole = Repaired(Shape(1, Polygon{ring}));
     const Box reach = Bounds(hole);
-    for (Shape& shape : shapes) {
-      if (!Bounds(shape).Overlaps(reach)) continue;
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      if (!bounds[i].Overlaps(reach)) continue;
+      Shape& shape = shapes[i];
       Shape rest = Difference(shape, hole);
       const bool is_island = Area(rest) < 0.01 * Area(shape);
       if (!is_island) shape = std::move(rest);
@@ -186,7 +189,10 @@ class XmlReader {
 }  // namespace
 
 void ReadXmlMarks(const MarkFile& file, MarkSink& sink) {
-  pugi::xml_document document;  // pugixml expands no entities and fetches nothing
+  // pugixml would leave them in the names as they are.
+  if (file.text.find("<!ENTITY") != std::string::npos)
+    throw Error(file.path, "defines XML entities, which no annotation tool does; export it again");
+  pugi::xml_document document;
   if (const auto parsed = document.load_buffer(file.text.data(), file.text.size()); !parsed) {
     const auto line =
         std::ranges::count(std::string_view(file.text).substr(0, parsed.offset), '\n');

@@ -16,12 +16,12 @@ std::vector<int> PieceNumbers(const TableReader& table, std::string_view text) {
   std::vector<int> numbers;
   while (!text.empty()) {
     const size_t end = std::min(text.find_first_of(",; "), text.size());
-    const double number = ParseNumber(text.substr(0, end)).value_or(0);
-    if (end > 0 && (number < 1 || number > 1e6 || number != static_cast<int>(number))) {
+    const std::optional<int> number = ParseWholeNumber(text.substr(0, end), 1);
+    if (end > 0 && !number) {
       table.Fail("exclude_pieces holds " + Quoted(text.substr(0, end)) +
                  "; give piece numbers such as 2;3");
     }
-    if (end > 0) numbers.push_back(static_cast<int>(number));
+    if (number) numbers.push_back(*number);
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return numbers;
@@ -36,7 +36,8 @@ std::string ExclusionReason(std::string_view text) {
 
 class ManifestReader {
  public:
-  explicit ManifestReader(const fs::path& path) : table_(path, {"slide"}) {
+  ManifestReader(const fs::path& path, Mpp coarsest)
+      : coarsest_(coarsest), table_(path, {"slide", "image"}) {
     const std::set<std::optional<TableReader::Column>> known = {slide_, patient_, marker_, regions_,
                                                                 mpp_,   pieces_,  exclude_};
     for (TableReader::Column column = 0; column < std::ssize(table_.Header()); ++column) {
@@ -77,14 +78,15 @@ class ManifestReader {
     if (!table_.Text(regions_).empty()) row.regions = table_.Path(regions_);
     row.excluded_pieces = PieceNumbers(table_, table_.Text(pieces_));
     if (const std::optional<double> mpp = table_.OptionalNumber(mpp_)) {
-      if (!IsScorable({*mpp}))
-        table_.Fail("the mpp of " + Quoted(row.slide_text) + " is outside 0.1 to 1 um/px");
+      if (!IsScorable({*mpp}, coarsest_))
+        table_.Fail("the mpp of " + Quoted(row.slide_text) + " is outside " + RangeUpTo(coarsest_));
       row.mpp = Mpp{*mpp};
     }
   }
 
+  Mpp coarsest_;
   TableReader table_;
-  std::optional<TableReader::Column> slide_ = table_.Require({"slide"});
+  std::optional<TableReader::Column> slide_ = table_.Require({"slide", "image"});
   std::optional<TableReader::Column> patient_ = table_.Find({"patient"});
   std::optional<TableReader::Column> marker_ = table_.Find({"marker"});
   std::optional<TableReader::Column> regions_ = table_.Find({"regions"});
@@ -128,8 +130,9 @@ void NameFolders(std::vector<CohortRow>& rows) {
 
 }  // namespace
 
-Manifest Manifest::Read(const fs::path& path, const std::string& default_marker) {
-  Manifest manifest = fs::is_directory(path) ? ReadFolder(path) : ManifestReader(path).Read();
+Manifest Manifest::Read(const fs::path& path, const std::string& default_marker, Mpp coarsest) {
+  Manifest manifest =
+      fs::is_directory(path) ? ReadFolder(path) : ManifestReader(path, coarsest).Read();
   if (manifest.rows.empty() && manifest.problems.empty())
     throw Error(path, "holds no slides; check the path");
   NameFolders(manifest.rows);

@@ -30,8 +30,8 @@ std::string ScoreGroup(double score) {
 }
 
 PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>& states,
-                         double least_area_mm2)
-    : least_area_mm2_(least_area_mm2) {
+                         const Measure& measure, double least_area_mm2)
+    : measure_(measure), least_area_mm2_(least_area_mm2) {
   std::map<std::string, size_t> index_of;
   std::map<std::string, size_t> first_done;
   for (size_t i = 0; i < states.size(); ++i) {
@@ -53,7 +53,7 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
 }
 
 void PatientPool::Add(Patient& patient, const std::string& marker, const CohortRow& row,
-                      const SlideState& state) {
+                      const SlideState& state) const {
   if (state.status != SlideStatus::kDone) {
     patient.flags.push_back(Name(state.status) + ": " + row.slide_text);
     if (state.IsUnfinished()) patient.markers[marker].unfinished = true;
@@ -65,11 +65,11 @@ void PatientPool::Add(Patient& patient, const std::string& marker, const CohortR
     patient.flags.push_back("no tumor outline: " + row.slide_text);
   for (const std::string region : kRegions) {
     const Json& figures = At(state.scores, "/regions/" + region);
-    const std::optional<double> area = NumberAt(figures, "/area_mm2");
+    const std::optional<double> area = NumberAt(figures, std::string("/") + measure_.area);
     if (!area) continue;
     Pooled& pooled = patient.markers[marker].regions[region];
     pooled.area_mm2 += *area;
-    pooled.immune += NumberAt(figures, "/immune").value_or(0);
+    pooled.amount += NumberAt(figures, std::string("/") + measure_.amount).value_or(0);
   }
 }
 
@@ -85,7 +85,7 @@ std::optional<double> PatientPool::Density(const Pooled* pooled) const {
   if (pooled == nullptr || pooled->area_mm2 < least_area_mm2_ || pooled->area_mm2 == 0)
     return std::nullopt;
   // Rounded as the table shows it, so that densities which look equal are a tie.
-  return std::round(1e6 * pooled->immune / pooled->area_mm2) / 1e6;
+  return std::round(1e6 * measure_.scale * pooled->amount / pooled->area_mm2) / 1e6;
 }
 
 Distribution PatientPool::OwnDistribution() const {
@@ -107,7 +107,8 @@ Table PatientPool::ToTable(const Distribution& reference) const {
   Table table{{"patient"}};
   for (const std::string& marker : markers_) {
     for (const char* region : kRegions) {
-      for (const char* figure : {"immune", "area_mm2", "per_mm2", "percentile"})
+      for (const char* figure :
+           {measure_.amount, measure_.area, measure_.short_ratio, "percentile"})
         table.columns.push_back(marker + "_" + region + "_" + figure);
     }
   }
@@ -125,7 +126,7 @@ Table PatientPool::ToTable(const Distribution& reference) const {
         const auto percentile = density && !sorted.empty()
                                     ? std::optional(MidRankPercentile(sorted, *density))
                                     : std::nullopt;
-        row.insert(row.end(), {pooled != nullptr ? Json(std::llround(pooled->immune)) : Json(),
+        row.insert(row.end(), {pooled != nullptr ? Json(pooled->amount) : Json(),
                                pooled != nullptr ? Json(pooled->area_mm2) : Json(), OrNull(density),
                                OrNull(percentile)});
         if (region == kRegions.back()) continue;

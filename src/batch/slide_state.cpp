@@ -16,7 +16,7 @@ std::string AllWarnings(const SlideState& state) {
   return Join(warnings, " ");
 }
 
-Json Describe(const CohortRow& row, const SlideState& state) {
+Json Describe(const CohortRow& row, const SlideState& state, const Measure& measure) {
   const Json& tissue = At(state.scores, "/regions/tissue");
   Json json = {{"slide", row.slide_text},
                {"patient", row.patient},
@@ -26,14 +26,20 @@ Json Describe(const CohortRow& row, const SlideState& state) {
                {"stain", At(state.summary, "/stain")},
                {"mpp", At(state.summary, "/mpp")},
                {"tissue_area_mm2", At(tissue, "/area_mm2")}};
-  for (const char* figure : {"immune", "tumor", "other", "immune_per_mm2"})
-    json[figure] = At(tissue, std::string("/") + figure);
+  const auto figure = [](const Json& region, const std::string& name) {
+    return At(region, "/" + name);
+  };
+  const bool counts_cells = &measure == &kCellDensity;
+  for (const char* name : counts_cells ? std::vector{"immune", "tumor", "other", measure.ratio}
+                                       : std::vector{measure.amount, measure.area, measure.ratio})
+    json[name] = figure(tissue, name);
   for (const std::string region : {"tumor", "core", "margin"}) {
     const Json& figures = At(state.scores, "/regions/" + region);
-    json[region + "_immune"] = At(figures, "/immune");
-    json[region + "_area_mm2"] = At(figures, "/area_mm2");
-    json[region + "_per_mm2"] = At(figures, "/immune_per_mm2");
+    json[region + "_" + measure.amount] = figure(figures, measure.amount);
+    json[region + "_" + measure.area] = figure(figures, measure.area);
+    json[region + "_" + measure.short_ratio] = figure(figures, measure.ratio);
   }
+  if (!counts_cells) json["method"] = At(state.summary, "/method");
   json.update({{"artefact_area_mm2", At(state.summary, "/artefact_area_mm2")},
                {"dab_optical_density", At(state.summary, "/optical_density/dab")},
                {"warnings", AllWarnings(state)},
@@ -50,15 +56,17 @@ std::string Name(SlideStatus status) {
   return kNames.at(static_cast<size_t>(status));
 }
 
-Table SlideTable(const Manifest& manifest, const std::vector<SlideState>& states) {
+Table SlideTable(const Manifest& manifest, const std::vector<SlideState>& states,
+                 const Measure& measure) {
   Table table;
-  const Json own = Describe({}, {});
+  const Json own = Describe({}, {}, measure);
   for (const auto& [name, value] : own.items()) table.columns.push_back(name);
   for (const std::string& name : manifest.extra_columns)
     table.columns.push_back(own.contains(Lower(name)) ? "manifest_" + name : name);
   for (size_t i = 0; i < states.size(); ++i) {
     std::vector<Json>& row = table.rows.emplace_back();
-    for (Json& value : Describe(manifest.rows[i], states[i])) row.push_back(std::move(value));
+    for (Json& value : Describe(manifest.rows[i], states[i], measure))
+      row.push_back(std::move(value));
     std::ranges::copy(manifest.rows[i].extras, back_inserter(row));
   }
   return table;

@@ -26,4 +26,10 @@ std::vector<Point> Centres(std::span<const Cell> cells) {
   return centres;
 }
 
+void KeepImmune(Cells& cells) {
+  std::erase_if(cells, [](const Cell& cell) {
+    return cell.type == CellClass::kTumor || cell.type == CellClass::kOther;
+  });
+}
+
 }  // namespace cdscore

@@ -20,7 +20,14 @@ Sample Warp(const Sample& source, int side, Random& random) {
     const double play = std::max(length / 2.0 - 0.4 * side, 0.12 * side);
     return length / 2.0 + random.Uniform(-play, play);
   };
-  const cv::Vec2d centre{somewhere(source.rgb.cols), somewhere(source.rgb.rows)};
+  cv::Vec2d centre{somewhere(source.rgb.cols), somewhere(source.rgb.rows)};
+  // An overview with a mask is mostly blanked glass, which teaches nothing.
+  const auto is_blank = [&](cv::Point pixel) {
+    return cv::Rect({}, source.mask.size()).contains(pixel) &&
+           source.rgb.at<cv::Vec3b>(pixel) == cv::Vec3b::all(255);
+  };
+  for (int tries = 0; tries < 3 && is_blank(cv::Point2d(centre)); ++tries)
+    centre = {somewhere(source.rgb.cols), somewhere(source.rgb.rows)};
   const cv::Matx22d turn = scale * cv::Matx22d(mirror * std::cos(angle), -std::sin(angle),
                                                mirror * std::sin(angle), std::cos(angle));
   const cv::Vec2d shift = cv::Vec2d::all(side / 2.0) - turn * centre;
@@ -36,6 +43,7 @@ Sample Warp(const Sample& source, int side, Random& random) {
   if (!source.annotated.empty()) {
     cv::warpAffine(source.annotated, crop.annotated, warp, {side, side}, cv::INTER_NEAREST);
   }
+  if (!source.mask.empty()) cv::warpAffine(source.mask, crop.mask, warp, {side, side});
   const Box reach = Box{{0, 0}, {1.0 * side, 1.0 * side}}.Grown(10);
   for (Label label : source.labels) {
     const cv::Vec2d moved = turn * cv::Vec2d(label.centre.x, label.centre.y) + shift;
@@ -48,21 +56,6 @@ Sample Warp(const Sample& source, int side, Random& random) {
     crop.labels.push_back(label);
   }
   return crop;
-}
-
-// Changes each stain's strength and hue.
-void VaryStains(cv::Mat& density, Stain stain, Random& random) {
-  const cv::Vec3f second = stain == Stain::kHe ? kEosin : kDab;
-  const auto varied = [&](cv::Vec3f vector, double spread) {
-    for (int i = 0; i < 3; ++i) vector[i] += static_cast<float>(random.Normal(0.06));
-    return vector * random.LogUniform(1 / spread, spread);
-  };
-  const cv::Vec3f blue = varied(kHaematoxylin, 1.5);
-  const cv::Matx33f mixing = MixingMatrix(blue, varied(second, 1.45));
-  const auto rest = static_cast<float>(random.Uniform(0.5, 1.3));
-  cv::transform(
-      density, density,
-      mixing * cv::Matx33f::diag({1, 1, rest}) * MixingMatrix(kHaematoxylin, second).inv());
 }
 
 // Black pigment in grains, marking ink in strands, or grey dust out of focus. Cells that it hides
@@ -117,6 +110,20 @@ cv::Mat Scan(const cv::Mat& density, Random& random) {
 }
 
 }  // namespace
+
+void VaryStains(cv::Mat& density, Stain stain, Random& random) {
+  const cv::Vec3f second = stain == Stain::kHe ? kEosin : kDab;
+  const auto varied = [&](cv::Vec3f vector, double spread) {
+    for (int i = 0; i < 3; ++i) vector[i] += static_cast<float>(random.Normal(0.06));
+    return vector * random.LogUniform(1 / spread, spread);
+  };
+  const cv::Vec3f blue = varied(kHaematoxylin, 1.5);
+  const cv::Matx33f mixing = MixingMatrix(blue, varied(second, 1.45));
+  const auto rest = static_cast<float>(random.Uniform(0.5, 1.3));
+  cv::transform(
+      density, density,
+      mixing * cv::Matx33f::diag({1, 1, rest}) * MixingMatrix(kHaematoxylin, second).inv());
+}
 
 Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random) {
   Sample crop = Warp(source, augmentation.side, random);

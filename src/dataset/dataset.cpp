@@ -20,7 +20,8 @@ std::string SplitNamed(const TableReader& table, std::string_view text) {
   table.Fail("the split " + Quoted(text) + " is not train, val or test");
 }
 
-std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings& labels) {
+std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings& labels,
+                                       Mpp coarsest) {
   TableReader table(path, {"image", "slide"});
   const auto image = table.Require({"image", "slide"});
   const auto cells = labels.cells_column == LabelSettings().cells_column
@@ -28,10 +29,12 @@ std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings
                          : table.Require({labels.cells_column});
   const auto mpp = table.Find({"mpp"});
   const auto split = table.Find({"split"});
-  const auto group = table.Find({"group"});
+  const auto group = table.Find({"group", "patient"});
   const auto stratum = table.Find({"indication", "organ"});
   const auto regions = table.Find({"regions"});
   const auto count = table.Find({"count"});
+  const auto mask = table.Find({"mask"});
+  const auto has_node = table.Find({"has_node"});
   std::vector<DatasetEntry> entries;
   std::map<std::pair<fs::path, fs::path>, int> lines;
   while (table.Next()) {
@@ -41,20 +44,23 @@ std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings
                        .group = std::string(table.Text(group)),
                        .stratum = std::string(table.Text(stratum)),
                        .cells = table.Path(cells),
-                       .regions = table.Path(regions)};
+                       .regions = table.Path(regions),
+                       .mask = table.Path(mask),
+                       .has_node = ParseYesOrNo(table.Text(has_node))};
+    if (!entry.has_node && !table.Text(has_node).empty())
+      table.Fail("has_node is neither yes nor no");
     if (entry.image.empty()) table.Fail("the image is not named");
     const auto [first, is_new] = lines.insert({{entry.image, entry.regions}, table.Line()});
     if (!is_new) table.Fail("the image is also on line " + std::to_string(first->second));
     if (entry.group.empty()) entry.group = table.Text(image);
     if (const std::optional<double> value = table.OptionalNumber(mpp)) {
       entry.mpp = Mpp{*value};
-      if (!IsScorable(Mpp{*value})) table.Fail("the mpp is outside 0.1 to 1 um/px");
+      if (!IsScorable(Mpp{*value}, coarsest))
+        table.Fail(std::string("the mpp is outside ") + RangeUpTo(coarsest));
     }
     if (const std::optional<double> value = table.OptionalNumber(count)) {
-      if (*value < 0 || *value > 1e9 || *value != std::floor(*value)) {
-        table.Fail("the count is not a whole number from 0 up");
-      }
-      entry.count = static_cast<int>(*value);
+      entry.count = ParseWholeNumber(FormatNumber(*value, 9), 0);
+      if (!entry.count) table.Fail("the count is not a whole number from 0 up");
     }
     entries.push_back(std::move(entry));
   }
@@ -68,6 +74,8 @@ void LabelSettings::Declare(Options& options) {
   options.Add("complete", complete, "The classes that the labels mark wherever they occur")
       .OneOf(ClassNames());
   options.Add("cells_column", cells_column, "The manifest's column that names the cell files");
+  options.Add("mask_value", mask_value, "The value that marks lymphocytes in masks with several")
+      .Within(1, 65535);
 }
 
 PerClass<bool> LabelSettings::CompleteClasses() const {
@@ -77,7 +85,8 @@ PerClass<bool> LabelSettings::CompleteClasses() const {
   return flags;
 }
 
-Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::optional<Mpp> mpp) {
+Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::optional<Mpp> mpp,
+                    Mpp coarsest) {
   const bool folder = fs::is_directory(path);
   const fs::path manifest = folder ? path / "manifest.csv" : path;
   Dataset dataset{manifest.stem() == "manifest" ? manifest.parent_path().filename() : path.stem()};
@@ -87,7 +96,7 @@ Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::opti
   } else if (IsNamedLikeSlide(path)) {
     dataset.entries = {{.name = dataset.name, .image = path, .group = dataset.name}};
   } else {
-    dataset.entries = ReadManifest(manifest, labels);
+    dataset.entries = ReadManifest(manifest, labels, coarsest);
   }
   if (dataset.entries.empty()) throw Error(path, "lists no images; add some");
   for (DatasetEntry& entry : dataset.entries) {

@@ -1,6 +1,7 @@
 #include "cdscore/detect/detector.h"
 
 #include "cdscore/detect/anchor_boxes.h"
+#include "cdscore/detect/likelihood.h"
 #include "cdscore/detect/peaks.h"
 #include "cdscore/io/log.h"
 #include "cdscore/nn/anchors.h"
@@ -31,24 +32,46 @@ Cell OnLevel0(Cell cell, double downsample) {
 Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen_at,
               bool keep_weak) {
   const SuppressionRule rule = SuppressionOf(model, seen_at);
-  if (!model.IsCompact()) {
+  if (model.Kind() == Architecture::kLikelihood) {
+    const float threshold = model.thresholds[Index(CellClass::kImmune)];
+    return CellsOfMap(LikelihoodMap(outputs[0]), seen_at, threshold,
+                      keep_weak ? kLowestScore : threshold);
+  }
+  if (model.Kind() == Architecture::kPublished) {
     return SuppressWeaker(
         DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : std::ranges::min(model.thresholds)),
         rule);
   }
+  const double odds_factor = std::pow(seen_at.value / model.mpp.value, model.tumor_odds_exponent);
   Cells cells;
-  for (const Peak& peak : FindPeaks(outputs[0], rule.radius)) cells.push_back(peak.ToCell());
+  for (const Peak& peak : FindPeaks(outputs[0], rule.radius))
+    cells.push_back(peak.ToCell(odds_factor));
   return cells;
 }
 
 }  // namespace
 
 SuppressionRule SuppressionOf(const Model& model, Mpp mpp) {
-  return {mpp.ToPixels(model.suppression_radius), model.IsCompact() ? 0 : kPublishedOverlap};
+  return {mpp.ToPixels(model.suppression_radius),
+          model.Kind() == Architecture::kPublished ? kPublishedOverlap : 0};
+}
+
+TileGrid GridFor(const Model& model, TileGrid grid) {
+  const Architecture& architecture = ArchitectureNamed(model.architecture);
+  grid.core = std::min(grid.core, architecture.largest_tile);
+  grid.margin = std::max(grid.margin, architecture.least_margin);
+  return grid;
 }
 
 Detector::Detector(Model model, std::unique_ptr<Runtime> runtime, TileGrid grid)
-    : model_(std::move(model)), runtime_(std::move(runtime)), grid_(grid) {}
+    : model_(std::move(model)), runtime_(std::move(runtime)), grid_(GridFor(model_, grid)) {}
+
+Snapshot Detector::ShowLikelihood(const Slide& slide, Mpp mpp, const Box& area) const {
+  return Snapshot::Tinted(
+      {slide, model_.mpp.value / mpp.value, kScaleTolerance}, area, [&](const cv::Mat& rgb) {
+        return LikelihoodByPixel(LikelihoodMap(RunNetwork(*runtime_, rgb)[0]), rgb.size());
+      });
+}
 
 Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
   const SlideView view(area.slide, model_.mpp.value / area.mpp.value, kScaleTolerance);

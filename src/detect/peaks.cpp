@@ -42,11 +42,11 @@ Peak ToPeak(const Votes& votes, float presence) {
 
 }  // namespace
 
-Cell Peak::ToCell() const {
+Cell Peak::ToCell(double tumor_odds_factor) const {
   const auto [immune, tumor, other] = class_shares;
-  const CellClass type = immune > tumor + other ? CellClass::kImmune
-                         : tumor > other        ? CellClass::kTumor
-                                                : CellClass::kOther;
+  const CellClass type = immune > tumor + other              ? CellClass::kImmune
+                         : tumor * tumor_odds_factor > other ? CellClass::kTumor
+                                                             : CellClass::kOther;
   return {centre, width, height, presence * std::max(immune, tumor + other), type};
 }
 
@@ -89,6 +89,12 @@ std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius) {
     if (survivor[i] == i) peaks.push_back(ToPeak(votes[i], presences[i]));
   }
   return peaks;
+}
+
+cv::Mat Sigmoid(const cv::Mat& logits) {
+  cv::Mat odds_against;
+  cv::exp(-logits, odds_against);
+  return 1 / (1 + odds_against);
 }
 
 }  // namespace cdscore

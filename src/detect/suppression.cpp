@@ -29,20 +29,37 @@ Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const i
   std::vector<float> scores;
   scores.reserve(cells.size());
   for (const Cell& cell : cells) scores.push_back(cell.score);
-  const auto box = [&](int i) {
-    return Box::Around(cells[i].centre, cells[i].width, cells[i].height);
-  };
+
   const std::vector<int> survivor =
       Suppress(Centres(cells), scores, rule.radius, [&](int stronger, int weaker) {
         if (!groups.empty() && groups[stronger] == groups[weaker]) return false;
-        return rule.overlap == 0 ||
-               box(stronger).SharedArea(box(weaker)) > rule.overlap * box(weaker).Area();
+        return rule.OverlapsEnough(cells[stronger], cells[weaker]);
       });
   Cells kept;
   for (int i = 0; i < std::ssize(cells); ++i) {
     if (survivor[i] == i) kept.push_back(cells[i]);
   }
   return kept;
+}
+
+Cells Unsuppressed(const Cells& cells, const Cells& stronger, SuppressionRule rule) {
+  const PointGrid grid(Centres(stronger), rule.radius);
+  Cells kept;
+  for (const Cell& cell : cells) {
+    bool suppressed = false;
+    grid.ForEachNear(cell.centre, [&](int near, double /*squared_distance*/) {
+      suppressed = suppressed || rule.OverlapsEnough(stronger[near], cell);
+    });
+    if (!suppressed) kept.push_back(cell);
+  }
+  return kept;
+}
+
+bool SuppressionRule::OverlapsEnough(const Cell& stronger, const Cell& weaker) const {
+  const auto box = [](const Cell& cell) {
+    return Box::Around(cell.centre, cell.width, cell.height);
+  };
+  return overlap == 0 || box(stronger).SharedArea(box(weaker)) > overlap * box(weaker).Area();
 }
 
 }  // namespace cdscore

@@ -25,7 +25,6 @@ class DocumentBuilder : public Json::json_sax_t {
   bool end_array() override { return Close(); }
 
   bool key(std::string& name) override {
-    // Members are kept in order and found by search, so their number must be bounded.
     if (open_.back().value.size() >= kMostMembers) Fail("has an object with over 10,000 members");
     if (open_.back().value.contains(name)) Fail("gives " + Quoted(name) + " twice in one object");
     open_.back().key = name;
@@ -41,7 +40,6 @@ class DocumentBuilder : public Json::json_sax_t {
   Json Finish() { return std::move(root_); }
 
  private:
-  static constexpr size_t kMostMembers = 10'000;
   struct Container {
     Json value;
     std::string key;

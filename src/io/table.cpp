@@ -34,6 +34,12 @@ Table TableOf(const Json& entries,
   return table;
 }
 
+Table TableOf(const Json& entries) {
+  std::vector<std::pair<std::string, std::string>> columns;
+  for (const auto& [key, value] : At(entries, "/0").items()) columns.emplace_back(key, "/" + key);
+  return TableOf(entries, columns);
+}
+
 std::string ToCsv(const Table& table) {
   std::string csv;
   const auto append_row = [&](const auto& values) {

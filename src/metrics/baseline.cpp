@@ -22,6 +22,15 @@ std::vector<std::string> WatchedFigures() {
                                     "/counts/lin",
                                     "/counts/pearson",
                                     "/counts/spearman",
+                                    "/marks/sensitivity",
+                                    "/marks/specificity",
+                                    "/percent/lin",
+                                    "/dice/object",
+                                    "/dice/pixel",
+                                    "/dice/per_image",
+                                    "/dice/per_node",
+                                    "/scored/balanced_accuracy",
+                                    "/auc",
                                     std::string(kCountError)};
   for (const CellClass type : kClasses) {
     for (const char* figure : {"/precision", "/recall", "/f1", "/ap", "/ap_fine"})

@@ -1,20 +1,13 @@
 #include "cdscore/metrics/evaluation.h"
 
-#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-
-#include "cdscore/core/interrupt.h"
-#include "cdscore/core/random.h"
 
 namespace cdscore {
 namespace {
 
 constexpr int kPaperStride = 10;
-
-// By JSON pointer; the same names in the same order for any outcomes of one data set.
-using NamedFigures = std::vector<std::pair<std::string, Figure>>;
 
 NamedFigures RatesOf(const Outcomes& outcomes, const Completeness& complete) {
   NamedFigures figures;
@@ -45,13 +38,7 @@ NamedFigures RatesOf(const Outcomes& outcomes, const Completeness& complete) {
 
   const CountAgreement counts = CompareCounts(outcomes.true_counts, outcomes.found_counts);
   add("/counts/qwk", counts.qwk);
-  add("/counts/mae", counts.mae);
-  add("/counts/bias", counts.bias);
-  add("/counts/lower_limit", counts.lower_limit);
-  add("/counts/upper_limit", counts.upper_limit);
-  add("/counts/lin", counts.lin);
-  add("/counts/pearson", counts.pearson);
-  add("/counts/spearman", counts.spearman);
+  AddAgreement(figures, "/counts", counts);
   return figures;
 }
 
@@ -130,27 +117,12 @@ Json FiguresOf(const Outcomes& outcomes, const Completeness& complete) {
 }
 
 Json BootstrapIntervals(const std::vector<Outcomes>& groups, const Completeness& complete) {
-  if (groups.size() < 2) return nullptr;
   const bool unscored = std::ranges::any_of(groups, &Outcomes::unscored);
-  std::vector<NamedFigures> draws(kBootstrapDraws);
-  tbb::parallel_for(0, kBootstrapDraws, [&](int draw) {
-    ThrowIfInterrupted();
-    Random random{draw};
+  return Bootstrap(groups.size(), [&](std::span<const int> drawn) {
     Outcomes sum{.unscored = unscored};
-    for (size_t i = 0; i < groups.size(); ++i) sum += groups[random.Below(groups.size())];
-    draws[draw] = RatesOf(sum, complete);
+    for (const int group : drawn) sum += groups[group];
+    return RatesOf(sum, complete);
   });
-  Json intervals;
-  for (size_t i = 0; i < draws[0].size(); ++i) {
-    std::vector<double> values;
-    for (const NamedFigures& draw : draws) {
-      if (const Figure figure = draw[i].second) values.push_back(*figure);
-    }
-    intervals[Json::json_pointer(draws[0][i].first)] =
-        values.empty() ? Json()
-                       : Json{OrNull(Quantile(values, 0.025)), OrNull(Quantile(values, 0.975))};
-  }
-  return intervals;
 }
 
 }  // namespace cdscore

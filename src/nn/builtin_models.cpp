@@ -16,6 +16,24 @@ constexpr unsigned char kHeBytes[] = {
 constexpr unsigned char kHeCard[] = {
 #embed "../../models/he.md"
 };
+constexpr unsigned char kLikelihoodBytes[] = {
+#embed "../../models/likelihood.safetensors"
+};
+constexpr unsigned char kLikelihoodCard[] = {
+#embed "../../models/likelihood.md"
+};
+constexpr unsigned char kUnetBytes[] = {
+#embed "../../models/unet.safetensors"
+};
+constexpr unsigned char kUnetCard[] = {
+#embed "../../models/unet.md"
+};
+constexpr unsigned char kNodesBytes[] = {
+#embed "../../models/nodes-starter.safetensors"
+};
+constexpr unsigned char kNodesCard[] = {
+#embed "../../models/nodes-starter.md"
+};
 // NOLINTEND(modernize-avoid-c-arrays)
 
 std::string_view AsText(std::span<const unsigned char> bytes) {
@@ -25,8 +43,12 @@ std::string_view AsText(std::span<const unsigned char> bytes) {
 }  // namespace
 
 std::span<const BuiltinModel> BuiltinModels() {
-  static const std::array kModels = {BuiltinModel{"ihc", AsText(kIhcBytes), AsText(kIhcCard)},
-                                     BuiltinModel{"he", AsText(kHeBytes), AsText(kHeCard)}};
+  static const std::array kModels = {
+      BuiltinModel{"ihc", AsText(kIhcBytes), AsText(kIhcCard)},
+      BuiltinModel{"he", AsText(kHeBytes), AsText(kHeCard)},
+      BuiltinModel{"likelihood", AsText(kLikelihoodBytes), AsText(kLikelihoodCard)},
+      BuiltinModel{"unet", AsText(kUnetBytes), AsText(kUnetCard)},
+      BuiltinModel{"nodes-starter", AsText(kNodesBytes), AsText(kNodesCard)}};
   return kModels;
 }
 

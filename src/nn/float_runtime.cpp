@@ -12,6 +12,8 @@ class FloatRuntime : public Runtime {
   FloatRuntime(const Model& model, at::Device device)
       : architecture_(ArchitectureNamed(model.architecture)), device_(device) {
     UseOneTorchThread();
+    for (const auto& [name, shape] : architecture_.frozen)
+      frozen_[name] = ToTensor(model.weights.at(name)).to(device);
     for (const Layer* layer : architecture_.WeightedLayers()) {
       weights_[layer->name] = {ToTensor(model.weights.at(layer->name + ".weight"))
                                    .to(device)
@@ -20,30 +22,26 @@ class FloatRuntime : public Runtime {
     }
   }
 
-  std::vector<HeadMaps> Run(InvertedImage image) const override {
-    return Observe(image, [](size_t, const at::Tensor&) {});
-  }
+  std::vector<HeadMaps> Run(InvertedImage image) const override { return Observe(image, {}); }
 
   // Also shows each layer's output to `observe`.
-  std::vector<HeadMaps> Observe(
-      InvertedImage image, const std::function<void(size_t, const at::Tensor&)>& observe) const {
+  std::vector<HeadMaps> Observe(InvertedImage image, const LayerObserver& observe) const {
     UseOneTorchThread();
     const c10::InferenceMode no_gradients;
     const auto compute = [&](size_t i, const at::Tensor& input, const at::Tensor& residual) {
       const Layer& layer = architecture_.layers[i];
       const auto& [weight, bias] = weights_.at(layer.name);
-      at::Tensor output = Activate(layer, Convolve(layer, input, weight, bias), residual);
-      observe(i, output);
-      return output;
+      return Activate(layer, Convolve(layer, input, weight, bias), residual);
     };
     return ToHeadMaps(Forward(architecture_.layers,
                               ToInput(architecture_, ToTensor(image).to(device_), at::kFloat),
-                              compute));
+                              compute, frozen_, observe));
   }
 
  private:
   const Architecture& architecture_;
   at::Device device_;
+  TensorMap frozen_;
   std::map<std::string, std::pair<at::Tensor, at::Tensor>> weights_;
 };
 
@@ -76,6 +74,7 @@ void CalibrateRanges(Model& model, std::span<const InvertedImage> images) {
   const auto rank =
       static_cast<size_t>(kShareOfImagesUnclipped * static_cast<double>(images.size()));
   for (size_t i = 0; i < network.size(); ++i) {
+    if (network[i].operation != Layer::kConvolution) continue;
     std::ranges::sort(peaks[i]);
     model.weights[network[i].name + ".range"] = {{1}, {std::max(peaks[i].at(rank), 1e-3F)}};
   }

@@ -28,12 +28,16 @@ class Int8Runtime : public Runtime {
     const c10::OperatorHandle prepack = OneDnn("onednn::qconv_prepack");
     std::vector<int64_t> sides;
     for (const Layer& layer : network_) {
+      const int64_t side = layer.input >= 0 ? sides[layer.input] : usual_side;
+      sides.push_back((side + 2 * layer.Padding() - layer.kernel) / layer.stride + 1);
+      if (layer.operation == Layer::kMaxPool) {
+        packed_.push_back({.output_step = StepOf(layer.input)});
+        continue;
+      }
       const at::Tensor weight = ToTensor(model.weights.at(layer.name + ".weight"));
       const at::Tensor steps = WeightSteps(weight);
-      const int64_t side = layer.input >= 0 ? sides[layer.input] : usual_side;
-      sides.push_back(side / layer.stride);
       Packed packed{{layer.stride, layer.stride},
-                    {layer.kernel / 2, layer.kernel / 2},
+                    {layer.Padding(), layer.Padding()},
                     steps.flatten(),
                     at::zeros({layer.out_channels}, at::kLong),
                     ToTensor(model.weights.at(layer.name + ".bias")),

@@ -49,11 +49,17 @@ Model Model::Parse(std::string_view bytes) {
         static_cast<float>(NumberEntry(file, "threshold_" + Name(type), 0, 1));
   }
   model.provenance = Entry(file, "provenance");
+  if (file.metadata.contains("tumor_odds_exponent"))
+    model.tumor_odds_exponent =
+        NumberEntry(file, "tumor_odds_exponent", -kLargestOddsExponent, kLargestOddsExponent);
+  model.node_scorer = file.metadata["node_scorer"];
   model.weights = std::move(file.tensors);
+  for (const auto& [name, shape] : ArchitectureNamed(model.architecture).frozen)
+    RequireTensor(model.weights, name, shape);
   for (const Layer* layer : ArchitectureNamed(model.architecture).WeightedLayers()) {
     RequireTensor(model.weights, layer->name + ".weight", layer->WeightShape());
     RequireTensor(model.weights, layer->name + ".bias", {layer->out_channels});
-    if (model.IsCompact() &&
+    if (model.HasInt8() &&
         RequireTensor(model.weights, layer->name + ".range", {1}).values[0] <= 0) {
       throw Error("its layer " + layer->name + " has no range");
     }
@@ -61,26 +67,37 @@ Model Model::Parse(std::string_view bytes) {
   return model;
 }
 
+Task Model::Purpose() const {
+  if (Kind() != Architecture::kUnet) return Task::kCells;
+  return node_scorer.empty() ? Task::kLymphocyteArea : Task::kNodes;
+}
+
 std::map<std::string, double> Model::NamedThresholds() const {
   std::map<std::string, double> named;
-  for (const CellClass type : kClasses)
-    named[Name(type)] = std::round(thresholds[Index(type)] * 1e4) / 1e4;
+  for (const CellClass type : kClasses) {
+    if (type == CellClass::kImmune || !FindsOnlyImmune())
+      named[Name(type)] = std::round(thresholds[Index(type)] * 1e4) / 1e4;
+  }
   return named;
 }
 
 std::string Model::Serialize() const {
-  Safetensors file{{{"format_version", std::to_string(kModelFormatVersion)},
-                    {"name", name},
-                    {"architecture", architecture},
-                    {"classes", Join(ClassNames(), ",")},
-                    {"stain", Name(stain)},
-                    {"mpp", FormatNumber(mpp.value, 6)},
-                    {"suppression_radius_um", FormatNumber(suppression_radius.value, 6)},
-                    {"provenance", provenance}},
-                   weights};
+  Safetensors file{
+      {{"format_version", std::to_string(kModelFormatVersion)},
+       {"name", name},
+       {"architecture", architecture},
+       {"classes", FindsOnlyImmune() ? Name(CellClass::kImmune) : Join(ClassNames(), ",")},
+       {"stain", Name(stain)},
+       {"mpp", FormatNumber(mpp.value, 6)},
+       {"suppression_radius_um", FormatNumber(suppression_radius.value, 6)},
+       {"provenance", provenance}},
+      weights};
   for (const CellClass type : kClasses) {
     file.metadata["threshold_" + Name(type)] = FormatNumber(thresholds[Index(type)], 4);
   }
+  if (tumor_odds_exponent != 0)
+    file.metadata["tumor_odds_exponent"] = FormatNumber(tumor_odds_exponent, 2);
+  if (!node_scorer.empty()) file.metadata["node_scorer"] = node_scorer;
   return file.Serialize();
 }
 

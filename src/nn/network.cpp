@@ -1,90 +1,58 @@
 #include "cdscore/nn/network.h"
 
+#include <algorithm>
+#include <functional>
 #include <set>
 
 #include "cdscore/core/cell.h"
 #include "cdscore/core/error.h"
 #include "cdscore/core/text.h"
 #include "cdscore/nn/anchors.h"
+#include "cdscore/nn/encoders.h"
 
 namespace cdscore {
 namespace {
 
-// Returns the new layer's index. A layer that names no channels keeps those of its input.
-int Add(Network& network, Layer layer) {
-  layer.in_channels = layer.input == Layer::kImage ? 3 : network[layer.input].out_channels;
-  if (layer.out_channels == 0) layer.out_channels = layer.in_channels;
-  network.push_back(std::move(layer));
-  return static_cast<int>(network.size()) - 1;
-}
-
-Network Compact() {
-  constexpr int kPyramidChannels = 32;
-  Network network;
-  int top = Add(network, {.name = "stem", .out_channels = 16, .stride = 2});
-  std::vector<int> stages;
-  // A stage at stride 32 would see past the margin of a tile, and call more tumor along its border.
-  for (const int channels : {32, 64, 128}) {
-    const std::string name = "stage" + std::to_string(stages.size());
-    const int down =
-        Add(network, {.name = name + ".down", .input = top, .out_channels = channels, .stride = 2});
-    top = Add(network, {.name = name + ".inner", .input = down});
-    stages.push_back(top = Add(network, {.name = name + ".outer", .input = top, .residual = down}));
-  }
-  top = Layer::kNone;
-  for (size_t stage = stages.size(); stage-- > 0;) {
-    top = Add(network, {.name = "pyramid" + std::to_string(stage),
-                        .input = stages[stage],
-                        .out_channels = kPyramidChannels,
-                        .kernel = 1,
-                        .residual = top,
-                        .upsample_residual = true,
-                        .part = Part::kPyramid});
-  }
-  for (const char* name : {"head0", "head1"})
-    top = Add(network, {.name = name, .input = top, .part = Part::kHead});
+void AddOutput(Network& network, int input, int channels) {
   Add(network, {.name = "output",
-                .input = top,
-                .out_channels = kHeadChannels,
+                .input = input,
+                .out_channels = channels,
                 .kernel = 1,
                 .relu = false,
                 .normalised = false,
                 .part = Part::kHead,
                 .prior = {-2.5F}});
-  return network;
 }
 
-// Under timm's names. Returns the last layer of each of the four stages.
-std::vector<int> AddResNet18(Network& network) {
-  int top = Add(network, {.name = "conv1", .out_channels = 64, .kernel = 7, .stride = 2});
-  top = Add(network, {.name = "maxpool", .input = top, .stride = 2, .pools = true});
-  std::vector<int> stages;
-  for (int stage = 1; stage <= 4; ++stage) {
-    for (int block = 0; block < 2; ++block) {
-      const std::string name = "layer" + std::to_string(stage) + "." + std::to_string(block);
-      const int channels = 32 << stage;
-      const int stride = stage > 1 && block == 0 ? 2 : 1;
-      const int shortcut = stride == 1 ? top
-                                       : Add(network, {.name = name + ".downsample.0",
-                                                       .input = top,
-                                                       .out_channels = channels,
-                                                       .kernel = 1,
-                                                       .stride = 2,
-                                                       .relu = false});
-      top =
-          Add(network,
-              {.name = name + ".conv1", .input = top, .out_channels = channels, .stride = stride});
-      top = Add(network, {.name = name + ".conv2", .input = top, .residual = shortcut});
-    }
-    stages.push_back(top);
-  }
-  return stages;
+// Adds a finer layer of the encoder to `coarser`, which may be Layer::kNone.
+int AddMerge(Network& network, const std::string& name, int finer, int coarser, int channels) {
+  return Add(network, {.name = name,
+                       .input = finer,
+                       .out_channels = channels,
+                       .kernel = 1,
+                       .residual = coarser,
+                       .upsample_residual = true,
+                       .part = Part::kPyramid});
+}
+
+Network Compact() {
+  constexpr int kPyramidChannels = 32;
+  Network network;
+  const std::vector<int> ends = AddCompactEncoder(network);
+  int top = Layer::kNone;
+  for (int stage = 2; stage >= 0; --stage)
+    top = AddMerge(network, "pyramid" + std::to_string(stage), ends[stage + 1], top,
+                   kPyramidChannels);
+  for (const char* name : {"head0", "head1"})
+    top = Add(network, {.name = name, .input = top, .part = Part::kHead});
+  AddOutput(network, top, kHeadChannels);
+  return network;
 }
 
 Network Published() {
   constexpr int kChannels = 128;
   Network network;
-  const std::vector<int> stages = AddResNet18(network);
+  const std::vector<int> stages = AddResNet(network, 18);
   const auto plain = [&](Part part, Layer layer) {
     layer.relu = part == Part::kHead && layer.prior.empty();
     layer.normalised = false;
@@ -93,12 +61,12 @@ Network Published() {
   };
   std::vector<int> levels = {
       plain(Part::kPyramid,
-            {.name = "coarsest", .input = stages[3], .out_channels = kChannels, .stride = 2})};
+            {.name = "coarsest", .input = stages[4], .out_channels = kChannels, .stride = 2})};
   int top = Layer::kNone;
   for (int stage = 3; stage >= 1; --stage) {
     const std::string number = std::to_string(stage);
     top = plain(Part::kPyramid, {.name = "lateral" + number,
-                                 .input = stages[stage],
+                                 .input = stages[stage + 1],
                                  .out_channels = kChannels,
                                  .kernel = 1,
                                  .residual = top,
@@ -121,26 +89,129 @@ Network Published() {
   return network;
 }
 
+// Nothing is padded, so it gives the same for a patch alone as for that patch in a larger image.
+Network Likelihood() {
+  Network network;
+  int top = Layer::kImage;
+  for (int count = 0; const int channels : {16, 16, 32, 32, 32, 32}) {
+    const std::string number = std::to_string(++count);
+    top = Add(network, {.name = "conv" + number,
+                        .input = top,
+                        .out_channels = channels,
+                        .kernel = count == 1 ? 5 : 3,
+                        .padded = false});
+    if (count == 2 || count == 4) {
+      top = Add(network, {.name = "pool" + number,
+                          .input = top,
+                          .kernel = 2,
+                          .stride = 2,
+                          .padded = false,
+                          .operation = Layer::kMaxPool});
+    }
+  }
+  // The first dense layer is a convolution over all that is left of the patch.
+  top = Add(network, {.name = "dense",
+                      .input = top,
+                      .out_channels = 64,
+                      .kernel = 4,
+                      .padded = false,
+                      .part = Part::kHead});
+  AddOutput(network, top, 1);
+  return network;
+}
+
+// `channels` are the decoder's at each stride, from 2 on.
+Network Unet(const std::function<std::vector<int>(Network&)>& add_encoder,
+             const std::vector<int>& channels) {
+  Network network;
+  const std::vector<int> ends = add_encoder(network);
+  int top = Layer::kNone;
+  for (size_t level = ends.size(); level-- > 0;) {
+    const std::string number = std::to_string(level);
+    top = AddMerge(network, "skip" + number, ends[level], top, channels.at(level));
+    top = Add(network, {.name = "up" + number,
+                        .input = top,
+                        .out_channels = channels.at(level > 0 ? level - 1 : 0),
+                        .part = level > 0 ? Part::kPyramid : Part::kHead});
+  }
+  AddOutput(network, top, 1);
+  return network;
+}
+
+std::vector<Architecture> AllArchitectures() {
+  using enum Architecture::Kind;
+  const std::vector<int> wide = {32, 64, 128, 256, 256};
+  std::vector<Architecture> all = {
+      {"compact", kCompact, Compact(), {0.48}},
+      // The published rule is about overlap; its radius only bounds the search.
+      {"retinanet-resnet18", kPublished, Published(), {0.23}, {15}, /*imagenet=*/true},
+      {.name = "likelihood",
+       .kind = kLikelihood,
+       .layers = Likelihood(),
+       .mpp = {0.228},
+       .suppression_radius = {1.5},
+       .least_margin = 64},
+      {.name = "unet-compact",
+       .kind = kUnet,
+       .layers = Unet(AddCompactEncoder, {16, 32, 48, 64}),
+       .mpp = {0.48},
+       .least_margin = 64}};
+  for (const int depth : {18, 50}) {
+    all.push_back(
+        {.name = "unet-resnet" + std::to_string(depth),
+         .kind = kUnet,
+         .layers = Unet([&](Network& network) { return AddResNet(network, depth); }, wide),
+         .mpp = {0.48},
+         .imagenet = true,
+         .least_margin = 128});
+  }
+  // Attention spans the whole window, which should stay near the size of a training crop.
+  all.push_back({.name = "unet-mit-b1",
+                 .kind = kUnet,
+                 .layers = Unet(AddMixTransformer, wide),
+                 .mpp = {0.48},
+                 .imagenet = true,
+                 .least_margin = 64,
+                 .largest_tile = 256,
+                 .frozen = MixTransformerTensors()});
+  return all;
+}
+
+const std::vector<Architecture>& Architectures() {
+  static const std::vector<Architecture> kAll = AllArchitectures();
+  return kAll;
+}
+
 }  // namespace
+
+int Add(Network& network, Layer layer) {
+  layer.in_channels = layer.input == Layer::kImage ? 3 : network[layer.input].out_channels;
+  if (layer.out_channels == 0) layer.out_channels = layer.in_channels;
+  network.push_back(std::move(layer));
+  return static_cast<int>(network.size()) - 1;
+}
 
 std::vector<const Layer*> Architecture::WeightedLayers() const {
   std::set<std::string> seen;
   std::vector<const Layer*> weighted;
   for (const Layer& layer : layers) {
-    if (!layer.pools && seen.insert(layer.name).second) weighted.push_back(&layer);
+    if (layer.operation == Layer::kConvolution && seen.insert(layer.name).second)
+      weighted.push_back(&layer);
   }
   return weighted;
 }
 
+std::vector<std::string> ArchitectureNames() {
+  std::vector<std::string> names;
+  for (const Architecture& architecture : Architectures()) names.push_back(architecture.name);
+  return names;
+}
+
 const Architecture& ArchitectureNamed(const std::string& name) {
-  // The published rule is about overlap; its radius only bounds the search.
-  static const std::array kArchitectures = {
-      Architecture{Architecture::kCompact, Compact(), {0.48}, {3.2}},
-      Architecture{Architecture::kPublished, Published(), {0.23}, {15}}};
-  for (const Architecture& architecture : kArchitectures) {
-    if (name == kArchitectureNames.at(architecture.kind)) return architecture;
-  }
-  throw Error("the architecture " + Quoted(name) + " is not known");
+  const auto found = std::ranges::find(Architectures(), name, &Architecture::name);
+  if (found == Architectures().end())
+    throw Error("the architecture " + Quoted(name) + " is not known");
+  return *found;
 }
 
 }  // namespace cdscore

@@ -9,8 +9,23 @@
 #include <torch/headeronly/version.h>
 
 #include "cdscore/core/error.h"
+#include "cdscore/nn/mix_transformer.h"
 
 namespace cdscore {
+namespace {
+
+at::Tensor MaxPool(const Layer& layer, const at::Tensor& input) {
+  if (input.scalar_type() != at::kByte)
+    return at::max_pool2d(input, layer.kernel, layer.stride, layer.Padding());
+  // That also finds where each maximum is, which takes longer than the int8 convolutions.
+  const auto halved = [](const at::Tensor& x, int dimension) {
+    const int64_t even = x.size(dimension) / 2 * 2;
+    return x.slice(dimension, 0, even, 2).maximum(x.slice(dimension, 1, even, 2));
+  };
+  return halved(halved(input, 2), 3);
+}
+
+}  // namespace
 
 std::string TorchVersion() { return TORCH_VERSION; }
 
@@ -36,7 +51,7 @@ at::Tensor ToTensor(InvertedImage first, int count) {
 }
 
 at::Tensor ToInput(const Architecture& architecture, const at::Tensor& bytes, at::ScalarType type) {
-  if (architecture.kind == Architecture::kCompact) return bytes.to(type).mul_(kInputScale);
+  if (!architecture.imagenet) return bytes.to(type).mul_(kInputScale);
   const auto per_colour = [&](std::vector<float> values) {
     return ToTensor(Weights{{3, 1, 1}, std::move(values)}).to(bytes.device());
   };
@@ -78,7 +93,8 @@ void UseOneTorchThread() {
 }
 
 std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
-                                const LayerFunction& compute) {
+                                const LayerFunction& compute, const TensorMap& frozen,
+                                const LayerObserver& observe) {
   std::vector<size_t> last_use(network.size(), network.size());
   for (size_t i = 0; i < network.size(); ++i) {
     for (const int source : {network[i].input, network[i].residual}) {
@@ -93,8 +109,10 @@ std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
       residual = at::upsample_nearest2d(residual, {2 * residual.size(2), 2 * residual.size(3)});
     }
     const at::Tensor& input = layer.input >= 0 ? outputs[layer.input] : image;
-    outputs[i] = layer.pools ? at::max_pool2d(input, layer.kernel, layer.stride, layer.kernel / 2)
-                             : compute(i, input, residual);
+    outputs[i] = layer.operation == Layer::kConvolution ? compute(i, input, residual)
+                 : layer.operation == Layer::kMaxPool   ? MaxPool(layer, input)
+                                                        : RunMixStage(layer, input, frozen);
+    if (observe) observe(i, outputs[i]);
     for (const int source : {layer.input, layer.residual}) {
       if (source >= 0 && last_use[source] == i) outputs[source].reset();
     }
@@ -105,7 +123,7 @@ std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
 
 at::Tensor Convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight,
                     const at::Tensor& bias) {
-  return at::conv2d(input, weight, bias, layer.stride, layer.kernel / 2);
+  return at::conv2d(input, weight, bias, layer.stride, layer.Padding());
 }
 
 at::Tensor Activate(const Layer& layer, at::Tensor convolved, const at::Tensor& residual) {

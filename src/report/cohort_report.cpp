@@ -1,12 +1,8 @@
 #include "cdscore/report/cohort_report.h"
 
-#include <tbb/parallel_for.h>
-
 #include "cdscore/core/text.h"
-#include "cdscore/io/files.h"
 #include "cdscore/metrics/statistics.h"
-#include "cdscore/report/markup.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/report/contact_sheet.h"
 #include "cdscore/spatial/detection.h"
 
 namespace cdscore {
@@ -14,11 +10,10 @@ namespace {
 
 using Slides = std::vector<const CohortSlide*>;
 
-constexpr size_t kMostThumbnails = 300;
 constexpr size_t kMostMarkers = 8;
 
-Figure DensityOf(const CohortSlide& slide, const std::string& region) {
-  return NumberAt(slide.scores, "/regions/" + region + "/immune_per_mm2");
+Figure DensityOf(const CohortSlide& slide, const std::string& region, const Measure& measure) {
+  return NumberAt(slide.scores, "/regions/" + region + "/" + measure.ratio);
 }
 
 struct Doubt {
@@ -26,14 +21,14 @@ struct Doubt {
   std::string reasons;
 };
 
-Doubt DoubtOf(const CohortSlide& slide) {
+Doubt DoubtOf(const CohortSlide& slide, const Measure& measure) {
   if (!slide.problem.empty())
     return {slide.problem.starts_with("failed") ? 100 : -1.0, slide.problem};
   const double artefact = NumberAt(slide.summary, "/artefact_area_mm2").value_or(0);
   const double share =
       Ratio(artefact, artefact + NumberAt(slide.summary, "/tissue_area_mm2").value_or(0))
           .value_or(0);
-  Doubt doubt{share, Readable(DensityOf(slide, "tissue"), 0) + " per mm², " +
+  Doubt doubt{share, Display(OrNull(DensityOf(slide, "tissue", measure))) + measure.unit + ", " +
                          FormatNumber(100 * share, 0) + "% artefact."};
   for (const Json* record : {&slide.summary, &slide.scores}) {
     for (const Json& warning : At(*record, "/warnings")) {
@@ -44,41 +39,27 @@ Doubt DoubtOf(const CohortSlide& slide) {
   return doubt;
 }
 
-std::string Thumbnail(const CohortSlide& slide) {
-  const fs::path file = slide.folder / kOverviewFile;
-  if (!slide.problem.empty() || !fs::exists(file)) return "";
-  const std::string jpeg = Snapshot::Of(DecodeJpeg(ReadBytes(file)), {}, 260).jpeg;
-  return Element("a", {{"href", "./" + UrlPart(slide.folder.filename()) + "/report.html"}},
-                 Element("img", {{"src", DataUrl("image/jpeg", jpeg)}, {"alt", slide.name}}));
-}
-
-void AddContactSheet(Page& page, const std::vector<CohortSlide>& slides) {
-  std::vector<std::pair<Doubt, const CohortSlide*>> ranked;
-  ranked.reserve(slides.size());
-  for (const CohortSlide& slide : slides) ranked.emplace_back(DoubtOf(slide), &slide);
-  std::ranges::stable_sort(ranked, std::greater(),
-                           [](const auto& entry) { return entry.first.weight; });
-  ranked.resize(std::min(ranked.size(), kMostThumbnails));
-  std::vector<std::string> thumbnails(ranked.size());
-  tbb::parallel_for(size_t{0}, ranked.size(),
-                    [&](size_t i) { thumbnails[i] = Thumbnail(*ranked[i].second); });
-  page.Heading("Slides, the most doubtful first");
-  if (ranked.size() < slides.size())
-    page.Paragraph("The first " + std::to_string(ranked.size()) + "; slides.csv has all.");
-  for (size_t i = 0; i < ranked.size(); ++i) {
-    page.Figure(thumbnails[i] + Element("b", {}, Escape(ranked[i].second->name)),
-                ranked[i].first.reasons, Page::Width::kSixth);
+void AddDoubtfulFirst(Page& page, const std::vector<CohortSlide>& slides, const Measure& measure) {
+  std::multimap<double, Thumbnail, std::greater<>> ranked;
+  for (const CohortSlide& slide : slides) {
+    const Doubt doubt = DoubtOf(slide, measure);
+    ranked.insert(
+        {doubt.weight, {slide.name, slide.problem.empty() ? slide.folder : "", doubt.reasons}});
   }
+  std::vector<Thumbnail> thumbnails;
+  for (auto& [weight, thumbnail] : ranked) thumbnails.push_back(std::move(thumbnail));
+  page.Heading("Slides, the most doubtful first");
+  AddContactSheet(page, thumbnails, "slides.csv");
 }
 
-Plot::Series Cumulative(const Slides& slides, const std::string& region, const std::string& name,
+Plot::Series Cumulative(const Slides& slides, const std::string& region, const Measure& measure,
                         size_t colour) {
   std::vector<double> densities;
   for (const CohortSlide* slide : slides) {
-    if (const Figure density = DensityOf(*slide, region)) densities.push_back(*density);
+    if (const Figure density = DensityOf(*slide, region, measure)) densities.push_back(*density);
   }
   std::ranges::sort(densities);
-  Plot::Series series{densities.empty() ? "" : name, SeriesColour(colour)};
+  Plot::Series series{densities.empty() ? "" : region, SeriesColour(colour)};
   const double step = 100.0 / static_cast<double>(densities.size());
   for (double below = 0; const double density : densities) {
     series.points.insert(series.points.end(),
@@ -110,30 +91,30 @@ void AddMeanCurve(Plot& plot, const Slides& slides, const std::string& marker, u
   }
 }
 
-void AddPlots(Page& page, const std::map<std::string, Slides>& by_marker) {
+void AddPlots(Page& page, const std::map<std::string, Slides>& by_marker, const Measure& measure) {
   const Box origin{{0, 0}, {0, 0}};
-  Plot scatter{.x_label = "Core, immune cells per mm²",
-               .y_label = "Margin, immune cells per mm²",
+  Plot scatter{.x_label = "Core: " + Lower(measure.label),
+               .y_label = "Margin: " + Lower(measure.label),
                .includes = origin};
   Plot curves{.x_label = "Distance from the front (µm)",
-              .y_label = "Immune cells per mm²",
+              .y_label = measure.label,
               .x_rules = {{0, "front"}},
               .includes = origin};
   size_t index = 0;
   for (const auto& [marker, slides] : by_marker) {
     if (index == kMostMarkers) break;
-    page.AddPlot({.x_label = "Immune cells per mm²",
+    page.AddPlot({.x_label = measure.label,
                   .y_label = "Slides at or below (%)",
-                  .series = {Cumulative(slides, "tissue", "tissue", 0),
-                             Cumulative(slides, "core", "core", 1),
-                             Cumulative(slides, "margin", "margin", 2)},
+                  .series = {Cumulative(slides, "tissue", measure, 0),
+                             Cumulative(slides, "core", measure, 1),
+                             Cumulative(slides, "margin", measure, 2)},
                   .includes = origin},
                  marker + ": the distribution of densities.",
                  "plots/densities-" + std::to_string(index + 1));
     Plot::Series dots{marker, SeriesColour(index), Plot::Style::kDots};
     for (const CohortSlide* slide : slides) {
-      const Figure core = DensityOf(*slide, "core");
-      const Figure margin = DensityOf(*slide, "margin");
+      const Figure core = DensityOf(*slide, "core", measure);
+      const Figure margin = DensityOf(*slide, "margin", measure);
       if (core && margin) dots.points.push_back({*core, *margin});
     }
     if (!dots.points.empty()) scatter.series.push_back(dots);
@@ -173,8 +154,8 @@ Table Abridged(const Table& patients) {
 
 }  // namespace
 
-Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record,
-                  const Table& patients) {
+Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record, const Table& patients,
+                  const Measure& measure) {
   Page page("Cohort", "The score is a percentile relative to " + TextAt(record, "/reference") +
                           ". It is not a clinical assay.");
   page.Warnings(record.at("warnings"));
@@ -186,14 +167,14 @@ Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record,
   for (const CohortSlide& slide : slides) {
     if (slide.problem.empty()) by_marker[slide.marker].push_back(&slide);
   }
-  AddPlots(page, by_marker);
+  AddPlots(page, by_marker, measure);
   page.Heading("Patients");
   page.AddTable(Abridged(patients), Page::Width::kFull, 50);
   if (const Table batches = BatchTable(slides); !batches.rows.empty()) {
     page.Heading("Staining by batch");
     page.AddTable(batches);
   }
-  AddContactSheet(page, slides);
+  AddDoubtfulFirst(page, slides, measure);
   return page;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/text.h"
+#include "cdscore/report/comparison.h"
 #include "cdscore/report/picture.h"
 
 namespace cdscore {
@@ -66,34 +67,6 @@ Plot PrecisionRecall(const Json& metrics, const ScoreCurve& curve) {
   return plot;
 }
 
-void AddCountPlots(Page& page, const Json& metrics, const Outcomes& pooled) {
-  Plot scatter{.x_label = "True immune count",
-               .y_label = "Found immune count",
-               .series = {{.style = Plot::Style::kFaintLine}, {.style = Plot::Style::kDots}}};
-  Plot differences{.x_label = "Mean of both counts",
-                   .y_label = "Found less true",
-                   .series = {{.style = Plot::Style::kDots}}};
-  double most = 1;
-  for (size_t i = 0; i < pooled.true_counts.size(); ++i) {
-    const double truth = pooled.true_counts[i];
-    const double found = pooled.found_counts[i];
-    scatter.series[1].points.push_back({truth, found});
-    differences.series[0].points.push_back({(truth + found) / 2, found - truth});
-    most = std::max({most, truth, found});
-  }
-  scatter.series[0].points = {{0, 0}, {most, most}};
-  for (const auto& [key, label] : {std::pair("lower_limit", "lower limit"),
-                                   {"bias", "bias"},
-                                   {"upper_limit", "upper limit"}}) {
-    differences.y_rules.push_back(
-        {NumberAt(metrics, std::string("/counts/") + key).value_or(0), label});
-  }
-  page.Heading("Counts");
-  page.AddPlot(scatter, "Each dot is an image.", "plots/counts");
-  page.AddPlot(differences, "Bland-Altman plot, with the limits of agreement.",
-               "plots/bland-altman");
-}
-
 }  // namespace
 
 ErrorField ErrorField::Worst(const Cells& truth, const Cells& predictions,
@@ -126,14 +99,7 @@ Table HeadlineTable(const Json& metrics) {
   for (const char* figure :
        {"qwk", "mae", "bias", "lower_limit", "upper_limit", "lin", "pearson", "spearman"})
     names.push_back(std::string("/counts/") + figure);
-  Table table{{"figure", "value", "95% from", "to"}};
-  for (const std::string& name : names) {
-    const Json& interval = At(metrics, "/intervals" + name);
-    if (!At(metrics, name).is_null())
-      table.rows.push_back({ReplaceAll(name.substr(1), "/", "."), At(metrics, name),
-                            At(interval, "/0"), At(interval, "/1")});
-  }
-  return table;
+  return FiguresWithIntervals(metrics, names);
 }
 
 Table BreakdownTable(const Json& entries) {
@@ -166,8 +132,8 @@ Table PaperTable(const Json& metrics) {
 
 Table ConfusionTable(const Json& confusion, const std::string& corner) {
   Table table{{corner}};
+  for (const auto& [found, count] : confusion.front().items()) table.columns.push_back(found);
   for (const auto& [truth, counts] : confusion.items()) {
-    table.columns.push_back(truth);
     std::vector<Json>& row = table.rows.emplace_back(1, truth);
     for (const Json& count : counts) row.push_back(count);
   }
@@ -181,19 +147,10 @@ std::string MatchingText(const Json& protocol) {
 }
 
 std::string ProtocolText(const Json& protocol) {
-  std::string text = "Protocol: " + Display(protocol.at("images")) + " images in " +
-                     Display(protocol.at("groups")) + " groups";
-  if (!At(protocol, "/split").is_null()) text += " (split " + TextAt(protocol, "/split") + ")";
-  if (!At(protocol, "/model").is_null())
-    text += ", model " + TextAt(protocol, "/model/name") + " in " +
-            TextAt(protocol, "/model/precision");
-  text += ". " + MatchingText(protocol) +
-          " AP over score steps of 0.1, ap_fine of 0.01. Counts are immune cells per image; qwk is "
-          "over LYSTO's bins.";
-  if (protocol.at("groups") > 1)
-    text += " Intervals are from " + Display(protocol.at("bootstrap_draws")) +
-            " bootstrap draws of whole groups.";
-  return text;
+  return SampleText(protocol) + MatchingText(protocol) +
+         " AP over score steps of 0.1, ap_fine of 0.01. Counts are immune cells per image; qwk is "
+         "over LYSTO's bins." +
+         IntervalText(protocol);
 }
 
 Page EvaluationReport(const Json& metrics, const Outcomes& pooled,
@@ -214,8 +171,12 @@ Page EvaluationReport(const Json& metrics, const Outcomes& pooled,
     page.Heading("Beside Wilm et al. (2023), Table 1, 22 training images");
     page.AddTable(paper);
   }
-  if (pooled.true_counts.size() > 1 && At(metrics, "/counts/mean_true") > 0)
-    AddCountPlots(page, metrics, pooled);
+  if (pooled.true_counts.size() > 1 && At(metrics, "/counts/mean_true") > 0) {
+    page.Heading("Counts");
+    AddComparisonPlots(
+        page, {"True immune count", "Found immune count", pooled.true_counts, pooled.found_counts},
+        "counts");
+  }
   if (!worst.empty()) page.Heading("The worst fields");
   for (const ErrorField& field : worst) {
     Picture picture(field.snapshot, field.mpp, 350);

@@ -5,29 +5,45 @@
 namespace cdscore {
 namespace {
 
-std::string Detected(const Detection& detection) {
-  const Json& summary = detection.summary;
+std::string Finding(const Json& summary) {
   const std::string marker = TextAt(summary, "/marker");
+  const std::string method = TextAt(summary, "/method");
   const std::string cells = TextAt(summary, "/stain") == "he"
                                 ? "Lymphocytes"
                                 : (marker.empty() ? "Marker" : marker) + "-positive lymphocytes";
-  const bool masked = At(summary, "/config/artefacts") != false;
-  return cells + ", tumor cells and other cells were detected on a scan at " +
-         FormatNumber(detection.mpp.value, 3) + " µm/px with cdscore " +
-         TextAt(summary, "/versions/cdscore") + " (RetinaNet-style model " +
-         TextAt(summary, "/model/name") + ", SHA-256 " +
-         TextAt(summary, "/model/sha256").substr(0, 12) + ", " +
-         TextAt(summary, "/model/precision") + "). Tissue was segmented automatically" +
-         (masked ? ", and ink, pigment, dark folds and out-of-focus areas were left out of counts "
-                   "and areas. "
-                 : ". ");
+  if (method == "unet") return cells + " were segmented by a U-Net";
+  if (method == "entropy")
+    return "DAB-positive pixels were found by k-means clustering and entropy thresholding";
+  if (method == "dab") {
+    return "DAB-positive pixels were found by colour deconvolution, above " +
+           Display(At(summary, "/config/dab_threshold")) + " on the scale of scikit-image,";
+  }
+  if (At(summary, "/counts/tumor").is_null())
+    return cells + " were detected by a likelihood map and radial symmetry";
+  return cells + ", tumor cells and other cells were detected by a RetinaNet-style network";
+}
+
+std::string Analysis(const Detection& detection) {
+  const Json& summary = detection.summary;
+  std::string text = Finding(summary) + " on a scan at " + FormatNumber(detection.mpp.value, 3) +
+                     " µm/px with cdscore " + TextAt(summary, "/versions/cdscore");
+  if (summary.contains("model")) {
+    text += " (model " + TextAt(summary, "/model/name") + ", SHA-256 " +
+            TextAt(summary, "/model/sha256").substr(0, 12) + ", " +
+            TextAt(summary, "/model/precision") + ")";
+  }
+  text += ". Tissue was segmented automatically";
+  if (At(summary, "/config/artefacts") == false) return text + ". ";
+  return text + (summary.contains("method") ? ", and ink, pigment and dark folds were left out. "
+                                            : ", and ink, pigment, dark folds and out-of-focus "
+                                              "areas were left out of counts and areas. ");
 }
 
 }  // namespace
 
 std::string MethodsParagraph(const Detection& detection, const ScoreSettings* settings) {
-  std::string text = detection.summary.contains("model")
-                         ? Detected(detection)
+  std::string text = detection.summary.contains("stain")
+                         ? Analysis(detection)
                          : "Cells from another source were scored with cdscore " + Version() +
                                " within the outlined regions. ";
   if (settings != nullptr) {
@@ -41,6 +57,8 @@ std::string MethodsParagraph(const Detection& detection, const ScoreSettings* se
         "infiltration curve used bins of " +
         microns(rule.bin) + ". ";
   }
+  if (detection.summary.contains("method"))
+    return text + "Percentages are of the " + TextAt(detection.summary, "/denominator") + ".";
   return text + "Densities are cell counts divided by the area of tissue analysed.";
 }
 

@@ -1,7 +1,7 @@
 #include "cdscore/report/review_page.h"
 
+#include "cdscore/report/maps.h"
 #include "cdscore/report/markup.h"
-#include "cdscore/report/slide_report.h"
 #include "cdscore/spatial/curve_matching.h"
 
 namespace cdscore {

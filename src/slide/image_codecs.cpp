@@ -122,6 +122,40 @@ cv::Mat DecodePng(std::string_view bytes) {
   return rgb;
 }
 
+cv::Mat DecodePngValues(std::string_view bytes) {
+  const auto fail = [](png_structp /*png*/, const char* message) { throw Error(message); };
+  png_structp png =
+      png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, [](png_structp, const char*) {});
+  png_infop info = png_create_info_struct(png);
+  const std::shared_ptr<void> owner(nullptr,
+                                    [&](void*) { png_destroy_read_struct(&png, &info, nullptr); });
+  png_set_read_fn(png, &bytes, [](png_structp reader, png_bytep into, size_t count) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(reader));
+    if (rest.size() < count) throw Error("it is cut short");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(into), count));
+  });
+  png_read_info(png, info);
+  RequireFitsInMemory(png_get_image_width(png, info), png_get_image_height(png, info));
+  png_set_packing(png);
+  png_set_swap(png);
+  png_set_strip_alpha(png);
+  png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  cv::Mat stored(static_cast<int>(png_get_image_height(png, info)),
+                 static_cast<int>(png_get_image_width(png, info)),
+                 CV_MAKETYPE(png_get_bit_depth(png, info) == 16 ? CV_16U : CV_8U,
+                             png_get_channels(png, info)));
+  std::vector<png_bytep> rows(stored.rows);
+  for (int y = 0; y < stored.rows; ++y) rows[y] = stored.ptr(y);
+  png_read_image(png, rows.data());
+  std::vector<cv::Mat> colours;
+  cv::split(stored, colours);
+  cv::Mat values = colours[0];
+  for (const cv::Mat& colour : colours) values = cv::max(values, colour);
+  values.convertTo(values, CV_16U);
+  return values;
+}
+
 std::string EncodeJpeg(const cv::Mat& rgb, int quality) {
   const std::unique_ptr<void, void (*)(tjhandle)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
   tj3Set(encoder.get(), TJPARAM_QUALITY, quality);

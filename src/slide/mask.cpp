@@ -48,6 +48,17 @@ cv::Rect Raster::PixelsIn(const Box& box) const {
   return {PixelAt(box.min), PixelAt(box.max - kHair) + cv::Point(1, 1)};
 }
 
+std::pair<std::vector<int>, std::vector<int>> Raster::IndicesOf(cv::Rect pixels,
+                                                                double downsample) const {
+  std::vector<int> columns;
+  std::vector<int> rows;
+  for (int x = pixels.x; x < pixels.br().x; ++x)
+    columns.push_back(PixelAt({(x + 0.5) * downsample, 0}).x);
+  for (int y = pixels.y; y < pixels.br().y; ++y)
+    rows.push_back(PixelAt({0, (y + 0.5) * downsample}).y);
+  return {columns, rows};
+}
+
 Point Raster::CornerOf(cv::Point pixel) const {
   const auto along = [&](int index, int count, double start, double low, double high) {
     return index <= 0 ? low : index >= count ? high : start + index * step;

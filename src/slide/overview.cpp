@@ -7,15 +7,19 @@ namespace cdscore {
 Overview Overview::Read(const Slide& slide, Mpp slide_mpp) {
   constexpr Microns kPixel{3.9};
   constexpr double kMostPixels = 64e6;
+  const double pixels = cv::Rect2d(slide.Info().bounds).area();
+  return Read(slide, slide_mpp,
+              std::max(slide_mpp.ToPixels(kPixel), std::sqrt(pixels / kMostPixels)), 1.3);
+}
+
+Overview Overview::Read(const Slide& slide, Mpp slide_mpp, double downsample, double tolerance) {
   constexpr double kWidestSlideMm = 200;
   const cv::Rect2d bounds = slide.Info().bounds;
   if (bounds.empty()) throw Error(slide.Path(), "has no scanned area; scan it again");
   if (slide_mpp.ToMicrons(std::max(bounds.width, bounds.height)).value > 1000 * kWidestSlideMm) {
     throw Error(slide.Path(), "is over 200 mm across at this resolution; check --mpp");
   }
-  const double downsample =
-      std::max(slide_mpp.ToPixels(kPixel), std::sqrt(bounds.area() / kMostPixels));
-  const SlideView view(slide, downsample, 1.3);
+  const SlideView view(slide, downsample, tolerance);
   const cv::Rect area = view.Bounds();
   const double step = view.Downsample();
   return {view.ReadInParallel(area),

@@ -51,16 +51,16 @@ bool IsSquare(cv::Size2d pixel) {
 Slide::Slide(const fs::path& path) : path_(path), opened_(Open(path)) {}
 Slide::Slide(cv::Mat rgb) : opened_(OpenPixels(std::move(rgb), "memory")) {}
 
-std::optional<Mpp> Slide::PlausibleMpp() const {
+std::optional<Mpp> Slide::PlausibleMpp(Mpp coarsest) const {
   const std::optional<cv::Size2d>& pixel = Info().pixel_size;
   if (!pixel || !IsSquare(*pixel)) return std::nullopt;
   const double mpp = pixel->width == pixel->height ? pixel->width : std::sqrt(pixel->area());
-  return IsScorable({mpp}) ? std::optional(Mpp{mpp}) : std::nullopt;
+  return IsScorable({mpp}, coarsest) ? std::optional(Mpp{mpp}) : std::nullopt;
 }
 
-Mpp Slide::Resolution(std::optional<Mpp> given) const {
+Mpp Slide::Resolution(std::optional<Mpp> given, Mpp coarsest) const {
   if (given) return *given;
-  if (const std::optional<Mpp> stated = PlausibleMpp()) return *stated;
+  if (const std::optional<Mpp> stated = PlausibleMpp(coarsest)) return *stated;
   const std::optional<cv::Size2d>& pixel = Info().pixel_size;
   if (!pixel) throw Error(path_, "states no resolution; give it with --mpp, in um/px");
   if (!IsSquare(*pixel)) {
@@ -69,7 +69,8 @@ Mpp Slide::Resolution(std::optional<Mpp> given) const {
                            " um; resample it to square pixels or, if that is wrong, give --mpp");
   }
   throw Error(path_, "states a resolution of " + FormatNumber(pixel->width, 4) +
-                         " um/px, outside 0.1 to 1; give the true one with --mpp");
+                         " um/px, outside " + RangeUpTo(coarsest) +
+                         "; give the true one with --mpp");
 }
 
 SlideFrame Slide::Frame(std::optional<Mpp> given) const {

@@ -5,8 +5,18 @@
 #include "cdscore/slide/image_codecs.h"
 #include "cdscore/slide/mask.h"
 #include "cdscore/slide/slide_view.h"
+#include "cdscore/slide/tiler.h"
 
 namespace cdscore {
+
+namespace {
+
+cv::Rect PixelsToShow(const SlideView& view, const Box& area) {
+  const cv::Rect wanted = PixelsUnder(area, view.Downsample());
+  return (wanted & view.Bounds()).empty() ? wanted : wanted & view.Bounds();
+}
+
+}  // namespace
 
 Snapshot Snapshot::Of(const cv::Mat& rgb, const Box& extent, int longest_side) {
   constexpr int kQuality = 85;
@@ -24,11 +34,21 @@ Snapshot Snapshot::Of(const cv::Mat& rgb, const Box& extent, int longest_side) {
 Snapshot Snapshot::Of(const Slide& slide, const Box& area, int longest_side) {
   const SlideView view(slide, std::ceil(std::max(area.Width(), area.Height()) / longest_side),
                        1.01);
-  const cv::Rect wanted = PixelsUnder(area, view.Downsample());
-  const cv::Rect pixels = (wanted & view.Bounds()).empty() ? wanted : wanted & view.Bounds();
-  const Box box = ToBox(pixels);
-  return Of(view.Read(pixels), {box.min * view.Downsample(), box.max * view.Downsample()},
-            2 * longest_side);
+  const cv::Rect pixels = PixelsToShow(view, area);
+  return Of(view.Read(pixels), ToBox(pixels, view.Downsample()), 2 * longest_side);
+}
+
+Snapshot Snapshot::Tinted(const SlideView& view, const Box& area,
+                          const std::function<cv::Mat(const cv::Mat& rgb)>& weights) {
+  const cv::Rect pixels = PixelsToShow(view, area);
+  // In the phase in which the tiles saw it.
+  const auto before = [](int place) { return (place & -kTileStride) - 2 * kTileStride; };
+  const cv::Rect window(cv::Point(before(pixels.x), before(pixels.y)),
+                        pixels.br() + cv::Point(2, 2) * kTileStride);
+  cv::Mat rgb = view.Read(window);
+  const cv::Mat tint = 0.55 * weights(rgb);
+  cv::blendLinear(rgb, cv::Mat(rgb.size(), CV_8UC3, kTint), 1 - tint, tint, rgb);
+  return Of(rgb(pixels - window.tl()), ToBox(pixels, view.Downsample()), 1000);
 }
 
 }  // namespace cdscore

@@ -14,8 +14,9 @@ constexpr int kSizeStep = 256;
 int FloorTo(double value, int step) { return cvFloor(value / step) * step; }
 
 // The part of [start, start + length) that is needed to cover [low, high).
-cv::Range Shrunk(int start, int length, double low, double high) {
-  const int first = std::max(FloorTo(low, kTileStride), start);
+cv::Range Shrunk(int start, const TileGrid& grid, double low, double high) {
+  const int length = grid.core;
+  const int first = std::max(FloorTo(low, grid.step), start);
   const int size = std::min(cvCeil((high - first) / kSizeStep) * kSizeStep, length);
   const int shifted = std::min(first, start + length - size);
   return {shifted, shifted + size};
@@ -23,9 +24,10 @@ cv::Range Shrunk(int start, int length, double low, double high) {
 
 // Where the first core starts; if it can, where its window starts on a block.
 int GridStart(double first_needed, int block, const TileGrid& grid) {
-  const bool alignable = block % kTileStride == 0 && block <= grid.core / 4;
+  const bool alignable =
+      grid.step == kTileStride && block % kTileStride == 0 && block <= grid.core / 4;
   const int aligned = FloorTo(first_needed - grid.margin, block) + grid.margin;
-  return (alignable && aligned > 0 ? aligned : FloorTo(first_needed, kTileStride)) - grid.shift;
+  return (alignable && aligned > 0 ? aligned : FloorTo(first_needed, grid.step)) - grid.shift;
 }
 
 // Neighbours in a row share decoded blocks. Runs shorten towards the end, so that the threads
@@ -60,8 +62,8 @@ std::vector<Tile> PlanTiles(const SlideView& view, const Mask& mask, const TileG
       const Box part = mask.BoundsWithin(
           {{x * scale, y * scale}, {(x + grid.core) * scale, (y + grid.core) * scale}});
       if (part.Empty()) continue;
-      const cv::Range xs = Shrunk(x, grid.core, part.min.x / scale, part.max.x / scale);
-      const cv::Range ys = Shrunk(y, grid.core, part.min.y / scale, part.max.y / scale);
+      const cv::Range xs = Shrunk(x, grid, part.min.x / scale, part.max.x / scale);
+      const cv::Range ys = Shrunk(y, grid, part.min.y / scale, part.max.y / scale);
       const cv::Rect core(xs.start, ys.start, xs.size(), ys.size());
       const cv::Point margin(grid.margin, grid.margin);
       if (!core.empty()) tiles.push_back({core, {core.tl() - margin, core.br() + margin}});

@@ -7,33 +7,24 @@
 
 namespace cdscore {
 
-Curve Curve::FromCensuses(const std::vector<Census>& censuses, Microns width) {
-  Curve curve;
-  for (double position = 0.5 - static_cast<double>(censuses.size()) / 2;
-       const Census& census : censuses) {
-    curve.bins.push_back(
-        {{position++ * width.value}, census.area_mm2, static_cast<double>(census.Immune())});
-  }
-  return curve;
-}
-
 Curve Curve::Read(const fs::path& path) {
   TableReader table(path, {"distance_um"});
   const auto distance = table.Require({"distance_um"});
   const auto area = table.Find({"area_mm2"});
-  const auto immune = table.Find({"immune"});
-  const auto density = area && immune ? table.Find({}) : table.Require({"immune_per_mm2"});
   Curve curve;
+  if (table.Find({kPositiveArea.amount, kPositiveArea.ratio})) curve.measure = &kPositiveArea;
+  const auto amount = table.Find({curve.measure->amount});
+  const auto density = area && amount ? table.Find({}) : table.Require({curve.measure->ratio});
   while (table.Next()) {
     Bin bin{{table.Number(distance)},
             table.OptionalNumber(area).value_or(0),
-            table.OptionalNumber(immune).value_or(0)};
+            table.OptionalNumber(amount).value_or(0) * curve.measure->scale};
     if (density) {  // a table of densities alone weighs its bins alike
       const std::optional<double> value = table.OptionalNumber(density);
       bin.area_mm2 = value ? 1 : 0;
-      bin.immune = value.value_or(0);
+      bin.amount = value.value_or(0);
     }
-    if (bin.area_mm2 < 0 || bin.immune < 0) table.Fail("an area, count or density is negative");
+    if (bin.area_mm2 < 0 || bin.amount < 0) table.Fail("an area, count or density is negative");
     curve.bins.push_back(bin);
   }
   std::ranges::sort(curve.bins, {}, &Bin::distance);
@@ -44,14 +35,15 @@ Curve Curve::Read(const fs::path& path) {
 }
 
 Table Curve::ToTable() const {
-  Table table{{"distance_um", "area_mm2", "immune", "immune_per_mm2"}};
+  Table table{{"distance_um", "area_mm2", measure->amount, measure->ratio}};
   for (const Bin& bin : bins)
-    table.rows.push_back({bin.distance.value, bin.area_mm2, bin.immune, OrNull(bin.Density())});
+    table.rows.push_back(
+        {bin.distance.value, bin.area_mm2, bin.amount / measure->scale, OrNull(bin.Density())});
   return table;
 }
 
 Curve Curve::Smoothed(Microns reach) const {
-  Curve smoothed;
+  Curve smoothed{.measure = measure};
   for (const Bin& bin : bins) {
     Bin& pooled = smoothed.bins.emplace_back(bin.distance);
     auto near = std::ranges::lower_bound(bins, Microns{bin.distance.value - reach.value}, {},
@@ -60,7 +52,7 @@ Curve Curve::Smoothed(Microns reach) const {
            near->distance.value <= bin.distance.value + reach.value;
          ++near) {
       pooled.area_mm2 += near->area_mm2;
-      pooled.immune += near->immune;
+      pooled.amount += near->amount;
     }
   }
   return smoothed;
@@ -83,7 +75,7 @@ std::optional<CurvePeak> FindPeak(const Curve& curve) {
   CurvePeak peak{top->distance, height(*top)};
   for (auto bin = std::find_if(std::reverse_iterator(top), bins.rend(), is_low).base();
        bin != bins.end() && !is_low(*bin); ++bin) {
-    peak.cells_per_mm += height(*bin) * width_mm;
+    peak.area_under += height(*bin) * width_mm;
   }
   return peak;
 }

@@ -28,16 +28,25 @@ Error DamagedSummary(const fs::path& folder) {
 }  // namespace
 
 Json Detection::Save(ResultFolder& result) const {
-  Regions tissue;
-  for (const Piece& piece : pieces)
-    tissue.push_back({std::string(kPiecePrefix) + std::to_string(piece.number), piece.shape});
   const fs::path csv = result.Stage(kCellsFile);
   const fs::path geojson = result.Stage("cells.geojson.gz");
   tbb::parallel_invoke([&] { WriteCellsCsv(csv, cells); },
                        [&] { WriteCellsGeoJson(geojson, cells, frame.qupath_origin); });
+  return SaveTissue(result);
+}
+
+Json Detection::SaveTissue(ResultFolder& result) const {
+  Regions tissue;
+  for (const Piece& piece : pieces)
+    tissue.push_back({std::string(kPiecePrefix) + std::to_string(piece.number), piece.shape});
+
   result.Write(kTissueFile, RegionsGeoJson(tissue, frame.qupath_origin, 0x495057));
   result.Write(kLeftOutFile, RegionsGeoJson(left_out, frame.qupath_origin, 0xae3ec9));
 
+  return SaveOverview(result);
+}
+
+Json Detection::SaveOverview(ResultFolder& result) const {
   Json record = summary;
   record["frame"] = {{"qupath_origin", ToJson(frame.qupath_origin)}};
   if (frame.glass) {
@@ -69,18 +78,22 @@ Detection Detection::LoadSummary(const fs::path& folder) {
   } catch (const Json::exception&) {
     throw DamagedSummary(folder);
   }
-  if (!IsScorable(detection.mpp)) throw DamagedSummary(folder);
+  if (!IsScorable(detection.mpp,
+                  detection.summary.contains("verdict") ? kCoarsestOverviewMpp : kCoarsestMpp))
+    throw DamagedSummary(folder);
   return detection;
 }
 
 Detection Detection::Load(const fs::path& folder) {
   Detection detection = LoadSummary(folder);
+  if (detection.summary.contains("method"))
+    throw Error(folder, "holds no cells; name a result of cdscore detect");
   const auto load_outlines = [&] {
     for (Region& region : ReadRegions(folder / kTissueFile, detection.frame)) {
-      const double number = ParseNumber(ReplaceAll(region.name, kPiecePrefix, "")).value_or(0);
-      if (number < 1 || number > 1e9)
-        throw Error(folder / kTissueFile, "has been edited; run detect again");
-      detection.pieces.push_back({static_cast<int>(number), std::move(region.shape)});
+      const std::optional<int> number =
+          ParseWholeNumber(ReplaceAll(region.name, kPiecePrefix, ""), 1);
+      if (!number) throw Error(folder / kTissueFile, "has been edited; run detect again");
+      detection.pieces.push_back({*number, std::move(region.shape)});
     }
     detection.left_out = ReadRegions(folder / kLeftOutFile, detection.frame);
   };
@@ -88,7 +101,8 @@ Detection Detection::Load(const fs::path& folder) {
                        load_outlines);
   try {
     double expected = 0;
-    for (const Json& count : detection.summary.at("counts")) expected += count.get<double>();
+    for (const Json& count : detection.summary.at("counts"))
+      expected += count.is_null() ? 0 : count.get<double>();
     // A copy that was cut short would otherwise pass for tissue with fewer cells.
     if (expected != static_cast<double>(detection.cells.size())) {
       throw Error(folder / kCellsFile,

@@ -31,29 +31,21 @@ Shape Around(const Shape& shape, const Box& box) {
 
 class Scorer {
  public:
-  Scorer(const MarginRule& rule, Mpp mpp)
-      : rule_(rule),
-        mpp_(mpp),
-        bins_(static_cast<int>(std::ceil(rule.reach.value / rule.bin.value))) {
-    scores_.curve.resize(size_t{2} * bins_);
-    for (int i = 0; i <= bins_; ++i) edges_.push_back(mpp.ToPixels({i * rule.bin.value}));
+  Scorer(const MarginRule& rule, Mpp mpp) : rule_(rule), mpp_(mpp) {
+    scores_.curve.resize(2 * rule.Bins());
+    for (size_t i = 0; i <= rule.Bins(); ++i)
+      edges_.push_back(mpp.ToPixels({static_cast<double>(i) * rule.bin.value}));
     edges_.push_back(mpp.ToPixels(rule.width));
     std::ranges::sort(edges_);
   }
 
-  void AddPiece(const Piece& piece, const Outlines& all_outlines, const CellIndex& all_cells) {
-    const Box box = Bounds(piece.shape).Grown(2 * mpp_.ToPixels(kWidestGap));
-    const Outlines outlines{Around(all_outlines.tumor, box), Around(all_outlines.excluded, box)};
-    const Shape tissue = Difference(piece.shape, outlines.excluded);
-    const Shape tumor = Intersection(tissue, outlines.tumor);
+  void AddPiece(const Piece& piece, const Outlines& outlines, const CellIndex& all_cells) {
+    const auto [tissue, tumor, front, drawn_tumor] = GeometryOf(piece, outlines, rule_, mpp_);
     const CellIndex cells = all_cells.Inside(tissue);
-    const CellIndex in_tumor = cells.Inside(outlines.tumor);
+    const CellIndex in_tumor = cells.Inside(drawn_tumor);
     RegionCensuses censuses{Census::Of(tissue, cells.All(), mpp_),
                             Census::Of(tumor, in_tumor.All(), mpp_)};
 
-    const std::vector<Segment> front =
-        tumor.empty() ? std::vector<Segment>()
-                      : FindFront(piece.shape, outlines, rule_.host_depth, mpp_);
     if (front.empty()) {
       censuses.core = censuses.tumor;
     } else {
@@ -62,7 +54,7 @@ class Scorer {
       std::ranges::set_difference(cells.All(), in_tumor.All(), back_inserter(in_host), {}, YThenX,
                                   YThenX);
       censuses.core = AddSide(tumor, in_tumor.All(), tree, -1, censuses.margin);
-      AddSide(Difference(tissue, outlines.tumor), in_host, tree, 1, censuses.margin);
+      AddSide(Difference(tissue, drawn_tumor), in_host, tree, 1, censuses.margin);
     }
     scores_.total += censuses;
     scores_.pieces.emplace_back(piece.number, censuses);
@@ -83,12 +75,9 @@ class Scorer {
                  Census& margin) {
     Census beyond;
     const auto add = [&](double distance, const auto& add_to) {
-      const double microns = mpp_.ToMicrons(distance).value;
-      add_to(microns <= rule_.width.value ? margin : beyond);
-      const double bin = std::floor(microns / rule_.bin.value);
-      if (bin < bins_)
-        add_to(scores_.curve[sign > 0 ? bins_ + static_cast<int>(bin)
-                                      : bins_ - 1 - static_cast<int>(bin)]);
+      const Microns microns = mpp_.ToMicrons(distance);
+      add_to(microns <= rule_.width ? margin : beyond);
+      if (const std::optional<size_t> bin = rule_.BinAt(microns, sign)) add_to(scores_.curve[*bin]);
     };
     const std::vector<double> areas = AreasByDistance(shape, front, edges_);
     for (size_t i = 0; i < areas.size(); ++i) {
@@ -108,12 +97,33 @@ class Scorer {
 
   MarginRule rule_;
   Mpp mpp_;
-  int bins_;  // on one side
+
   std::vector<double> edges_;
   RegionScores scores_;
 };
 
 }  // namespace
+
+std::optional<size_t> MarginRule::BinAt(Microns distance, int sign) const {
+  const auto steps = static_cast<size_t>(distance.value / bin.value);
+  if (steps >= Bins()) return std::nullopt;
+  return sign > 0 ? Bins() + steps : Bins() - 1 - steps;
+}
+
+Microns MarginRule::CentreOf(size_t index) const {
+  return {(static_cast<double>(index) + 0.5 - static_cast<double>(Bins())) * bin.value};
+}
+
+PieceGeometry GeometryOf(const Piece& piece, const Outlines& outlines, const MarginRule& rule,
+                         Mpp mpp) {
+  const Box box = Bounds(piece.shape).Grown(2 * mpp.ToPixels(kWidestGap));
+  const Outlines near{Around(outlines.tumor, box), Around(outlines.excluded, box)};
+  PieceGeometry geometry{.tissue = Difference(piece.shape, near.excluded),
+                         .drawn_tumor = near.tumor};
+  geometry.tumor = Intersection(geometry.tissue, near.tumor);
+  if (!geometry.tumor.empty()) geometry.front = FindFront(piece.shape, near, rule.host_depth, mpp);
+  return geometry;
+}
 
 RegionCensuses& RegionCensuses::operator+=(const RegionCensuses& other) {
   tissue += other.tissue;

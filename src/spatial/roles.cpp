@@ -11,12 +11,6 @@ namespace {
 
 constexpr const char* kUnnamed = "unnamed";
 
-std::string WithoutNumber(const std::string& name) {
-  std::string key = NameKey(name);
-  key.erase(key.find_last_not_of("0123456789#()*") + 1);
-  return key;
-}
-
 // Empty if it is not known.
 std::string RoleOf(const std::string& name, const RoleMap& own) {
   static const std::map<std::string, std::set<std::string>> kNames = {
@@ -26,7 +20,7 @@ std::string RoleOf(const std::string& name, const RoleMap& own) {
        {"exclude", "excluded", "exclusion", "necrosis", "necrotic", "artefact", "artefacts",
         "artifact", "artifacts", "irrelevant", "fold", "folds", "ink", "pen", "pigment", "blur",
         "crush", "glass", "background"}}};
-  const std::string key = WithoutNumber(name);
+  const std::string key = NameKeyWithoutNumber(name);
   for (const std::string& spelling : {NameKey(name), key}) {
     for (const auto& [own_name, role] : own) {
       if (NameKey(own_name) == spelling) return role;

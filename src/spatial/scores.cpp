@@ -65,23 +65,23 @@ Json ToJson(const RegionCensuses& censuses, bool has_tumor) {
           {"core", ToJson(has_tumor ? &censuses.core : nullptr)}};
 }
 
+// A model that finds only immune cells says nothing of the others.
+void DropOtherClasses(Json& json) {
+  if (json.is_object() && json.contains("immune_share")) {
+    for (const char* figure : {"tumor", "other", "immune_share", "immune_to_tumor"})
+      json[figure] = nullptr;
+  } else if (json.is_structured()) {
+    std::for_each(json.begin(), json.end(), DropOtherClasses);
+  }
+}
+
 const std::vector<std::string>& CensusColumns() {
   static const std::vector<std::string> kColumns = {"area_mm2", "immune", "tumor", "other",
                                                     "immune_per_mm2"};
   return kColumns;
 }
 
-Table RegionTable(const Json& regions) {
-  Table table{{"region"}};
-  std::ranges::copy(CensusColumns(), back_inserter(table.columns));
-  for (const auto& [name, figures] : regions.items()) {
-    std::vector<Json>& row = table.rows.emplace_back(1, name);
-    for (const std::string& column : CensusColumns()) row.push_back(figures.at(column));
-  }
-  return table;
-}
-
-Table PieceTable(const RegionScores& scores, bool has_tumor) {
+Table PieceTable(const RegionScores& scores, bool has_tumor, bool only_immune) {
   const std::vector<std::string> regions = {"tumor", "margin", "core"};
   const std::vector<std::string> figures = {"area_mm2", "immune", "immune_per_mm2"};
   Table table{{"piece"}};
@@ -91,7 +91,8 @@ Table PieceTable(const RegionScores& scores, bool has_tumor) {
       table.columns.push_back(Join(std::array{region, figure}, "_"));
   }
   for (const auto& [number, censuses] : scores.pieces) {
-    const Json json = ToJson(censuses, has_tumor);
+    Json json = ToJson(censuses, has_tumor);
+    if (only_immune) DropOtherClasses(json);
     std::vector<Json>& row = table.rows.emplace_back(1, number);
     for (const std::string& column : CensusColumns()) row.push_back(json.at("tissue").at(column));
     for (const std::string& region : regions) {
@@ -141,24 +142,9 @@ Json Phenotypes(const RegionCensuses& total, const ScoreSettings& settings) {
   return json;
 }
 
-Json Warnings(const Detection& detection, const OutlineFile& file, const RegionScores& scores) {
-  Json warnings = Json::array();
-  if (file.outlines.tumor.empty() && !file.path.empty()) {
-    warnings.push_back(
-        "No region is a tumor, so there is no core or margin; name one with --role NAME=tumor.");
-  } else if (!file.outlines.tumor.empty() && scores.front.empty()) {
-    warnings.push_back("The tumor borders no host tissue, so it has no front and no margin.");
-  }
-  const auto unclassified = std::ranges::count_if(
-      detection.cells, [](const Cell& cell) { return !IsClassified(cell.type); });
-  if (unclassified > 0)
-    warnings.push_back(std::to_string(unclassified) + " cells have no class, and are not counted.");
-  return warnings;
-}
-
 }  // namespace
 
-void ScoreSettings::Declare(Options& options) {
+void ScoreSettings::Declare(Options& options, bool with_phenotypes) {
   options.Add("role", roles, "A region's role: NAME=tumor, NAME=host or NAME=exclude")
       .OneOf({"tumor", "host", "exclude"});
   options.Add("margin_um", margin.width, "The margin's width on either side of the front")
@@ -174,11 +160,14 @@ void ScoreSettings::Declare(Options& options) {
       .Within(1, 1e6);
   options.Add("min_on_tissue", least_on_tissue, "The share of the outlines that must lie on tissue")
       .Within(0, 1);
-  options.Add("inflamed_core_per_mm2", inflamed_core, "Your own phenotype cut-off for the core")
-      .Within(0, 1e6);
-  options
-      .Add("excluded_margin_per_mm2", excluded_margin, "Your own phenotype cut-off for the margin")
-      .Within(0, 1e6);
+  if (with_phenotypes) {
+    options.Add("inflamed_core_per_mm2", inflamed_core, "Your own phenotype cut-off for the core")
+        .Within(0, 1e6);
+    options
+        .Add("excluded_margin_per_mm2", excluded_margin,
+             "Your own phenotype cut-off for the margin")
+        .Within(0, 1e6);
+  }
   DeclareQuPathCrop(options, qupath_crop);
 }
 
@@ -193,6 +182,31 @@ OutlineFile OutlineFile::Read(const std::optional<fs::path>& path, SlideFrame fr
   if (regions.empty())
     throw Error(*path, "outlines no area; export the annotations, not points or detections");
   return {*path, AssignRoles(regions, settings.roles, *path)};
+}
+
+Table RegionTable(const Json& regions, const std::vector<std::string>& columns) {
+  Table table{{"region"}};
+  std::ranges::copy(columns, back_inserter(table.columns));
+  for (const auto& [name, figures] : regions.items()) {
+    std::vector<Json>& row = table.rows.emplace_back(1, name);
+    for (const std::string& column : columns) row.push_back(figures.at(column));
+  }
+  return table;
+}
+
+void DescribeFront(Scores& scores, const OutlineFile& outlines, Mpp mpp) {
+  const bool has_tumor = !outlines.outlines.tumor.empty();
+  double length = 0;
+  for (const Segment& segment : scores.front)
+    length += std::sqrt(SquaredDistance(segment.from, segment.to));
+  scores.record["front_length_um"] = has_tumor ? Json(mpp.ToMicrons(length).value) : Json();
+  Json& warnings = scores.record["warnings"] = Json::array();
+  if (!has_tumor && !outlines.path.empty()) {
+    warnings.push_back(
+        "No region is a tumor, so there is no core or margin; name one with --role NAME=tumor.");
+  } else if (has_tumor && scores.front.empty()) {
+    warnings.push_back("The tumor borders no host tissue, so it has no front and no margin.");
+  }
 }
 
 void RequirePieces(const std::vector<int>& numbers, int count) {
@@ -246,18 +260,17 @@ Scores Score(const Detection& detection, const OutlineFile& outlines,
   const bool has_tumor = !outlines.outlines.tumor.empty();
 
   Scores scores{.record = {{"regions", ToJson(regions.total, has_tumor)}},
-                .pieces = PieceTable(regions, has_tumor),
-                .curve = Curve::FromCensuses(regions.curve, settings.margin.bin),
+                .pieces = PieceTable(regions, has_tumor, detection.HasOnlyImmune()),
                 .outlines = outlines.outlines,
                 .front = regions.front,
                 .hotspots = FindHotspots(regions.tissue, cells, mpp)};
   Json& record = scores.record;
   for (const auto& [name, census] : regions.named) record["regions"][name] = ToJson(&census);
-  scores.regions = RegionTable(record["regions"]);
-  double front_length = 0;
-  for (const Segment& segment : regions.front)
-    front_length += std::sqrt(SquaredDistance(segment.from, segment.to));
-  record["front_length_um"] = has_tumor ? Json(mpp.ToMicrons(front_length).value) : Json();
+  for (const Census& census : regions.curve) {
+    scores.curve.bins.push_back({settings.margin.CentreOf(scores.curve.bins.size()),
+                                 census.area_mm2, static_cast<double>(census.Immune())});
+  }
+  DescribeFront(scores, outlines, mpp);
   record["excluded_area_mm2"] =
       std::max(mpp.ToMm2(Area(Merged(detection.pieces)) - Area(regions.tissue)), 0.0);
   record.update(Neighbourhoods(regions, cells, has_tumor, mpp));
@@ -271,10 +284,16 @@ Scores Score(const Detection& detection, const OutlineFile& outlines,
   const std::optional<CurvePeak> peak = FindPeak(scores.curve);
   record["curve_peak"] = peak ? Json{{"distance_um", peak->distance.value},
                                      {"immune_per_mm2", peak->density},
-                                     {"immune_per_mm_of_front", peak->cells_per_mm}}
+                                     {"immune_per_mm_of_front", peak->area_under}}
                               : Json();
   record["phenotypes"] = Phenotypes(regions.total, settings);
-  record["warnings"] = Warnings(detection, outlines, regions);
+  const auto unclassified = std::ranges::count_if(
+      detection.cells, [](const Cell& cell) { return !IsClassified(cell.type); });
+  if (unclassified > 0)
+    record["warnings"].push_back(std::to_string(unclassified) +
+                                 " cells have no class, and are not counted.");
+  if (detection.HasOnlyImmune()) DropOtherClasses(record);
+  scores.regions = RegionTable(record["regions"], CensusColumns());
   return scores;
 }
 

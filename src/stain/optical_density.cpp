@@ -25,4 +25,15 @@ cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second) {
   return {first[0], second[0], rest[0], first[1], second[1], rest[1], first[2], second[2], rest[2]};
 }
 
+cv::Matx33d PrincipalAxes(const std::vector<cv::Vec3f>& colours) {
+  cv::Mat covariance;
+  cv::Mat mean;
+  cv::calcCovarMatrix(cv::Mat(colours).reshape(1), covariance, mean,
+                      cv::COVAR_NORMAL | cv::COVAR_ROWS, CV_64F);
+  cv::Mat variances;
+  cv::Mat axes;
+  cv::eigen(covariance, variances, axes);
+  return axes;
+}
+
 }  // namespace cdscore

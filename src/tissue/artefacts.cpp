@@ -26,9 +26,9 @@ Artefact Suspicion(cv::Vec3b pixel, cv::Vec3b glass, Stain stain) {
   const bool neutral = std::abs(green - red) < 0.07F * mean && blue > red - 0.05F * mean &&
                        blue < red + 0.17F * mean;
   const auto [darkest, brightest] = std::minmax({pixel[0], pixel[1], pixel[2]});
-  const bool black = stain == Stain::kHe
-                         ? brightest < 60 && brightest - darkest < 20
-                         : brightest < 60 && brightest - darkest < 14 && pixel[0] < pixel[1] + 7;
+  const bool black = stain == Stain::kHe ? brightest < 60 && brightest - darkest < 20
+                                         : brightest < 60 && brightest - darkest < 14 &&
+                                               (pixel[0] < pixel[1] + 7 || pixel[0] < pixel[2] + 6);
   if (black || (neutral && mean > 0.5F)) return Artefact::kPigment;
   // Lymphoid tissue in a strong H&E is as dark as a fold is on IHC.
   const float fold_density = stain == Stain::kIhc ? 1.05F : 1.9F;

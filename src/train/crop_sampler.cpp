@@ -4,7 +4,7 @@ namespace cdscore {
 
 CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_self_labelled,
                          int side, const Model& model)
-    : kind_(ArchitectureNamed(model.architecture).kind) {
+    : kind_(model.Kind()) {
   for (const TrainingSource& source : sources) {
     const auto weight = [&](const TrainingImage& image) {
       return image.self_labelled && !with_self_labelled

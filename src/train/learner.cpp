@@ -2,20 +2,18 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/cpu/Utils.h>
-#include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/zeros.h>
-#include <ATen/ops/zeros_like.h>
 #include <tbb/parallel_for.h>
 
-#include "cdscore/train/detection_loss.h"
+#include "cdscore/train/loss.h"
+#include "cdscore/train/optimizer.h"
 
 namespace cdscore {
 namespace {
 
-// By name. A layer has a .weight and a .bias; while it is normalised also a .gain, and the running
-// .mean and .variance. What AdamW has updated has a .first and a .second moment.
-using TensorMap = std::map<std::string, at::Tensor>;
+// In the state a layer has a .weight and a .bias; while it is normalised also a .gain, and the
+// running .mean and .variance.
 
 constexpr double kEpsilon = 1e-5;
 constexpr double kMomentum = 0.02;
@@ -29,6 +27,7 @@ at::Tensor OnInt8Grid(const at::Tensor& weight) {
 
 TensorMap Folded(const Architecture& architecture, const TensorMap& state) {
   TensorMap folded;
+  for (const auto& [name, shape] : architecture.frozen) folded[name] = state.at(name);
   for (const Layer* weighted : architecture.WeightedLayers()) {
     const Layer& layer = *weighted;
     at::Tensor weight = state.at(layer.name + ".weight");
@@ -70,7 +69,7 @@ struct Learner::Tensors {
   TensorMap state;
 
   Lesson Learn(const Batch& batch, const StepSettings& settings) const;
-  void Update(const TensorMap& gradients, const StepSettings& settings);
+  void Update(const TensorMap& gradients, int parts, const StepSettings& settings);
 };
 
 Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings) const {
@@ -108,10 +107,8 @@ Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings)
   };
   const at::Tensor images = ToTensor({batch.inverted.data(), batch.side, batch.side}, batch.count);
   const std::vector<at::Tensor> outputs =
-      Forward(architecture.layers, ToInput(architecture, images.to(device), type), compute);
-  const at::Tensor loss = architecture.kind == Architecture::kCompact
-                              ? DetectionLoss(outputs[0], batch)
-                              : AnchorLoss(outputs, batch);
+      Forward(architecture.layers, ToInput(architecture, images.to(device), type), compute, state);
+  const at::Tensor loss = Loss(architecture.kind, outputs, batch);
   loss.backward();
   lesson.loss = loss.item<double>();
   for (const auto& [name, leaf] : leaves)
@@ -119,23 +116,14 @@ Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings)
   return lesson;
 }
 
-void Learner::Tensors::Update(const TensorMap& gradients, const StepSettings& settings) {
+void Learner::Tensors::Update(const TensorMap& gradients, int parts, const StepSettings& settings) {
   const at::Tensor updates = state.at(kUpdates).add_(1);
   for (const Layer* layer : architecture.WeightedLayers()) {
     const double rate = RateOf(*layer, settings);
     for (const char* part : {".weight", ".gain", ".bias"}) {
       const std::string name = layer->name + part;
-      if (!gradients.contains(name)) continue;
-      const at::Tensor& value = state.at(name);
-      const auto moment = [&](const char* which) {
-        at::Tensor& sum = state[name + which];
-        if (!sum.defined()) sum = at::zeros_like(value);
-        return sum;
-      };
-      at::_fused_adamw_({value}, {gradients.at(name)}, {moment(".first")}, {moment(".second")}, {},
-                        {updates}, rate, 0.9, 0.99, value.dim() > 1 ? settings.weight_decay : 0,
-                        1e-8,
-                        /*amsgrad=*/false, /*maximize=*/false);
+      if (gradients.contains(name))
+        Optimize(state, name, gradients.at(name), parts, updates, rate, settings);
     }
   }
 }
@@ -166,7 +154,7 @@ double Learner::Step(int parts, const std::function<Batch(int part)>& make,
   std::vector<Lesson> lessons(parts);
   tbb::parallel_for(0, parts,
                     [&](int part) { lessons[part] = tensors_->Learn(make(part), settings); });
-  // AdamW ignores the gradients' scale, so their sum serves as well as their mean.
+
   Lesson& sum = lessons[0];
   for (int part = 1; part < parts; ++part) {
     sum.loss += lessons[part].loss;
@@ -174,7 +162,7 @@ double Learner::Step(int parts, const std::function<Batch(int part)>& make,
     for (auto& [name, value] : sum.statistics) value += lessons[part].statistics.at(name);
   }
   for (const auto& [name, value] : sum.statistics) tensors_->state[name] = value / parts;
-  tensors_->Update(sum.gradients, settings);
+  tensors_->Update(sum.gradients, parts, settings);
   return sum.loss / parts;
 }
 

@@ -3,6 +3,34 @@
 #include "cdscore/dataset/texture.h"
 
 namespace cdscore {
+namespace {
+
+std::vector<Phase> DefaultPhases(const Architecture& architecture, bool fine_tuning) {
+  if (architecture.kind == Architecture::kPublished) {
+    // The paper's two stages, in epochs of 313 batches; it fine-tunes with the first alone.
+    const Phase heads{
+        .steps = 5 * 313, .learning_rate = 5e-4, .backbone_rate_share = 0, .pyramid_rate_share = 0};
+    if (fine_tuning) return {heads};
+    return {heads,
+            {.steps = 50 * 313,
+             .learning_rate = 1e-4,
+             .backbone_rate_share = 0.5,
+             .pyramid_rate_share = 0.7}};
+  }
+  if (architecture.imagenet) return {{.steps = fine_tuning ? 750 : 5000, .learning_rate = 1e-4}};
+  if (fine_tuning) {
+    return {{.steps = 750, .learning_rate = 3e-4, .backbone_rate_share = 0.3, .quantized = true}};
+  }
+  if (architecture.kind == Architecture::kLikelihood)
+    return {{.steps = 2000, .learning_rate = 0.01},
+            {.steps = 2000, .learning_rate = 0.01, .mine_negatives = true}};
+  if (architecture.kind == Architecture::kUnet) return {{.steps = 3000, .learning_rate = 3e-3}};
+  return {{.steps = 5000, .learning_rate = 4e-3, .self_label = false},
+          {.steps = 3000, .learning_rate = 2e-3},
+          {.steps = 500, .learning_rate = 5e-5, .quantized = true}};
+}
+
+}  // namespace
 
 void SourceSettings::Declare(Options& options) {
   options.Add("path", path, "A manifest, a folder or an image").Positional();
@@ -16,12 +44,13 @@ void SourceSettings::Declare(Options& options) {
            "The class of every self-labelled cell that is not immune")
       .OneOf({"tumor", "other"});
   options.Add("validation_groups", validation_groups, "Training groups to validate on instead");
+  options.Add("validates", validates, "Whether any of its images are set aside for validation");
   options.Add("credit", credit, "Who made the data, and its terms, for the model's card");
 }
 
 void Phase::Declare(Options& options) {
   options.Add("steps", steps, "The number of batches").Within(1, 1e7);
-  options.Add("learning_rate", learning_rate, "AdamW's peak rate").Within(1e-9, 1);
+  options.Add("learning_rate", learning_rate, "The peak rate").Within(1e-9, 1);
   options
       .Add("backbone_rate_share", backbone_rate_share, "The backbone's share of it; 0 freezes it")
       .Within(0, 1);
@@ -29,6 +58,8 @@ void Phase::Declare(Options& options) {
       .Within(0, 1);
   options.Add("self_label", self_label, "Also learn from images that have a count or no labels");
   options.Add("quantized", quantized, "Fix the normalisation, and keep weights on the int8 grid");
+  options.Add("mine_negatives", mine_negatives,
+              "First add the false cells found so far as negatives");
 }
 
 void Recipe::Declare(Options& options) {
@@ -42,7 +73,14 @@ void Recipe::Declare(Options& options) {
       .Within(64, kLargestTexture);
   options.Add("epoch_steps", epoch_steps, "Batches between validations and checkpoints")
       .Within(1, 1e6);
-  options.Add("weight_decay", weight_decay, "AdamW's weight decay").Within(0, 1);
+  options.Add("patience", patience, "End a phase after this many epochs without a better one")
+      .Within(1, 1e6);
+  options
+      .Add("optimizer", optimizer,
+           "sgd has a Nesterov momentum of 0.9 [sgd for likelihood, else adamw]")
+      .OneOf({"adamw", "radam", "sgd"});
+  options.Add("weight_decay", weight_decay, "The weight decay [0.05 for adamw, else 0.0001]")
+      .Within(0, 1);
   options.Add("seed", seed, "The same seed repeats a run exactly");
   options
       .Add("thresholds", thresholds,
@@ -55,24 +93,13 @@ void Recipe::Declare(Options& options) {
   options.Add("terms", terms, "The terms of use of the weights, for the model's card").ConfigOnly();
 }
 
-std::vector<Phase> DefaultPhases(bool fine_tuning, bool compact) {
-  if (!compact) {
-    // The paper's two stages, in epochs of 313 batches; it fine-tunes with the first alone.
-    const Phase heads{
-        .steps = 5 * 313, .learning_rate = 5e-4, .backbone_rate_share = 0, .pyramid_rate_share = 0};
-    if (fine_tuning) return {heads};
-    return {heads,
-            {.steps = 50 * 313,
-             .learning_rate = 1e-4,
-             .backbone_rate_share = 0.5,
-             .pyramid_rate_share = 0.7}};
-  }
-  if (fine_tuning) {
-    return {{.steps = 750, .learning_rate = 3e-4, .backbone_rate_share = 0.3, .quantized = true}};
-  }
-  return {{.steps = 5000, .learning_rate = 4e-3, .self_label = false},
-          {.steps = 3000, .learning_rate = 2e-3},
-          {.steps = 500, .learning_rate = 5e-5, .quantized = true}};
+void FillDefaults(Recipe& recipe, const Architecture& architecture, bool fine_tuning) {
+  if (recipe.phases.empty()) recipe.phases = DefaultPhases(architecture, fine_tuning);
+  // A fine-tuned network has no normalisation, and suits no single rate of SGD.
+  if (!recipe.optimizer)
+    recipe.optimizer =
+        architecture.kind == Architecture::kLikelihood && !fine_tuning ? "sgd" : "adamw";
+  if (!recipe.weight_decay) recipe.weight_decay = recipe.optimizer == "adamw" ? 0.05 : 1e-4;
 }
 
 }  // namespace cdscore

@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for_each.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/point_grid.h"
 #include "cdscore/slide/decoder.h"
@@ -34,6 +36,14 @@ HeadMaps MirrorAveraged(const Runtime& runtime, const cv::Mat& rgb) {
     }
   }
   return mean;
+}
+
+std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime, double radius) {
+  ThrowIfInterrupted();
+  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), radius);
+  const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
+  std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
+  return peaks;
 }
 
 PerClass<bool> SureClasses(const Peak& peak, const std::optional<std::string>& given) {
@@ -74,6 +84,24 @@ std::vector<Label> ImmuneLabels(std::vector<Peak> peaks, std::optional<int> coun
 
 }  // namespace
 
+void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
+                    const std::string& device) {
+  const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(teacher, device);
+  const auto label = [&](TrainingImage& image) {
+    if (!image.self_labelled || image.count == 0) return;
+    const double scale = image.mpp.value / teacher.mpp.value;
+    cv::Mat rgb;
+    cv::resize(image.sample.rgb, rgb, {}, scale, scale, cv::INTER_AREA);
+    image.sample.labels = ImmuneLabels(
+        PeaksOf(rgb, *runtime, teacher.mpp.ToPixels(teacher.suppression_radius)), image.count);
+    for (Label& found : image.sample.labels) found.centre = found.centre * (1 / scale);
+  };
+  for (TrainingSource& source : sources) {
+    tbb::parallel_for_each(source.train, label);
+    tbb::parallel_for_each(source.validation, label);
+  }
+}
+
 SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& teacher,
                            Microns suppression_radius)
     : radius_(suppression_radius) {
@@ -83,27 +111,21 @@ SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& 
       if (image.self_labelled) entries_.push_back({&image});
     }
     tbb::parallel_for_each(entries_.begin() + first, entries_.end(), [&](Entry& entry) {
-      for (const Peak& peak : PeaksOf(*entry.image, teacher))
+      for (const Peak& peak :
+           PeaksOf(entry.image->sample.rgb, teacher, entry.image->mpp.ToPixels(radius_)))
         entry.nuclei.push_back(ToNucleus(peak, source.settings.self_label_as));
     });
   }
-}
-
-std::vector<Peak> SelfLabeller::PeaksOf(const TrainingImage& image, const Runtime& runtime) const {
-  ThrowIfInterrupted();
-  const cv::Mat& rgb = image.sample.rgb;
-  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), image.mpp.ToPixels(radius_));
-  const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
-  std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
-  return peaks;
 }
 
 void SelfLabeller::Relabel(const Runtime& student) {
   tbb::parallel_for_each(entries_, [&](const Entry& entry) {
     TrainingImage& image = *entry.image;
     std::vector<Label>& labels = image.sample.labels;
-    labels = image.count == 0 ? std::vector<Label>()
-                              : ImmuneLabels(PeaksOf(image, student), image.count);
+    labels = image.count == 0
+                 ? std::vector<Label>()
+                 : ImmuneLabels(PeaksOf(image.sample.rgb, student, image.mpp.ToPixels(radius_)),
+                                image.count);
     std::vector<Point> centres(labels.size());
     std::ranges::transform(labels, centres.begin(), &Label::centre);
     const PointGrid immune(centres, image.mpp.ToPixels(radius_));

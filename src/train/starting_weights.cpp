@@ -44,28 +44,38 @@ NamedWeights RandomWeights(const Architecture& architecture, int seed) {
   return weights;
 }
 
-void LoadBackbone(const Architecture& architecture, const fs::path& file, NamedWeights& weights) {
-  const std::string bytes = ReadBytes(file);
+void LoadBackbone(const Architecture& architecture, std::string_view file, const fs::path& name,
+                  NamedWeights& weights) {
   try {
-    const NamedWeights given = Safetensors::Parse(bytes).tensors;
+    const Safetensors given = Safetensors::Parse(file);
+    const auto take = [&](const std::string& ours, const std::string& theirs,
+                          const std::vector<int64_t>& shape) {
+      const auto found = given.tensors.find(theirs);
+      if (found == given.tensors.end() || found->second.shape != shape)
+        throw Error("it has no fitting " + theirs);
+      weights[ours] = found->second;
+    };
+    for (const auto& [tensor, shape] : architecture.frozen)
+      take(tensor, given.tensors.contains(tensor) ? tensor : "segformer." + tensor, shape);
     for (const Layer* layer : architecture.WeightedLayers()) {
       if (layer->part != Part::kBackbone) continue;
+      take(layer->name + ".weight", layer->name + ".weight", layer->WeightShape());
+      if (given.metadata.contains("architecture")) {  // its normalisation is folded in
+        take(layer->name + ".bias", layer->name + ".bias", {layer->out_channels});
+        for (const char* part : {".gain", ".mean", ".variance"}) weights.erase(layer->name + part);
+        continue;
+      }
       const std::string norm =
           ReplaceAll(ReplaceAll(layer->name, "conv", "bn"), "downsample.0", "downsample.1");
-      for (const auto& [ours, theirs] : {std::pair(".weight", layer->name + ".weight"),
-                                         {".gain", norm + ".weight"},
-                                         {".bias", norm + ".bias"},
-                                         {".mean", norm + ".running_mean"},
-                                         {".variance", norm + ".running_var"}}) {
-        Weights& own = weights.at(layer->name + ours);
-        if (!given.contains(theirs) || given.at(theirs).shape != own.shape)
-          throw Error("it has no fitting " + theirs);
-        own = given.at(theirs);
-      }
+      for (const auto& [ours, theirs] : {std::pair(".gain", ".weight"),
+                                         {".bias", ".bias"},
+                                         {".mean", ".running_mean"},
+                                         {".variance", ".running_var"}})
+        take(layer->name + ours, norm + theirs, {layer->out_channels});
     }
   } catch (const Error& error) {
-    throw Error(file, std::string("is not this architecture's backbone: ") + error.what() +
-                          "; give timm's model.safetensors");
+    throw Error(name, std::string("is not this architecture's backbone: ") + error.what() +
+                          "; give the model.safetensors that fits it");
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cdscore/train/anchor_targets.h"
+#include "cdscore/train/map_targets.h"
 
 namespace cdscore {
 namespace {
@@ -69,6 +70,13 @@ void Batch::Add(const Sample& crop, Architecture::Kind kind) {
 
   if (kind == Architecture::kPublished) {
     AppendAnchorTargets(crop, targets);
+    return;
+  }
+  if (kind != Architecture::kCompact) {
+    const auto [wanted, weight] =
+        kind == Architecture::kUnet ? MaskTargets(crop) : PatchTargets(crop);
+    for (const cv::Mat& plane : {wanted, weight})
+      targets.insert(targets.end(), plane.ptr<float>(), plane.ptr<float>() + plane.total());
     return;
   }
   const int anchors = side / kHeadStride;

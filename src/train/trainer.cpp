@@ -4,7 +4,9 @@
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/train/crop_sampler.h"
+#include "cdscore/train/hard_negatives.h"
 #include "cdscore/train/learner.h"
+#include "cdscore/train/scale_correction.h"
 #include "cdscore/train/self_label.h"
 #include "cdscore/train/starting_weights.h"
 #include "cdscore/train/validation.h"
@@ -28,9 +30,12 @@ double RateAt(const Phase& phase, int step) {
 }
 
 // Zero where no data set has one, so that the latest epoch wins.
-double MeanMap(const Json& epoch) {
+double Merit(const Json& epoch) {
   double sum = 0;
-  for (const Json& figures : epoch.at("validation")) sum += NumberAt(figures, "/map").value_or(0);
+  for (const Json& figures : epoch.at("validation")) {
+    for (const char* name : {"/map", "/object_dice", "/patch_accuracy"})
+      sum += NumberAt(figures, name).value_or(0);
+  }
   return sum / static_cast<double>(std::max<size_t>(epoch.at("validation").size(), 1));
 }
 
@@ -49,6 +54,7 @@ class Trainer {
     for (const Phase& phase : recipe_.phases) {
       for (int first = 0; first < phase.steps; first += recipe_.epoch_steps) {
         if (phase_start + first < resumed_at) continue;
+        if (first > 0 && HasLostPatience(first / recipe_.epoch_steps)) break;
         if (first == 0) learner.StartPhase(phase.quantized);
         RunEpoch(learner, phase, phase_start, first, progress);
       }
@@ -56,7 +62,10 @@ class Trainer {
     }
     model_.weights = kept_;
     Validate(model_, sources_, recipe_.thresholds, run_.device);
-    if (model_.IsCompact()) Calibrate();
+    if (model_.HasInt8()) Calibrate();
+    if (model_.Kind() == Architecture::kCompact)
+      model_.tumor_odds_exponent =
+          FitTumorOddsExponent(model_, sources_, run_.device).value_or(model_.tumor_odds_exponent);
     return {model_, history_, history_.at(kept_epoch_)};
   }
 
@@ -66,7 +75,8 @@ class Trainer {
     Learner learner(model_.architecture, FreshState(), run_.device);
     const Phase& phase = recipe_.phases.front();
     learner.StartPhase(phase.quantized);
-    const CropSampler sampler(sources_, false, recipe_.crop, model_);
+    const CropSampler sampler(sources_, model_.Kind() != Architecture::kCompact, recipe_.crop,
+                              model_);
     Progress progress("trying rates", kSteps);
     std::vector<Point> losses;
     double sum = 0;
@@ -87,14 +97,25 @@ class Trainer {
  private:
   Learner::StepSettings SettingsAt(const Phase& phase, double rate) const {
     return {{rate * phase.backbone_rate_share, rate * phase.pyramid_rate_share, rate},
-            recipe_.weight_decay};
+            recipe_.weight_decay.value_or(0),
+            recipe_.optimizer.value_or("")};
+  }
+
+  // Looks at the phase's `epochs` so far.
+  bool HasLostPatience(int epochs) const {
+    if (!recipe_.patience || history_.back().at("validation").empty()) return false;
+    const auto best =
+        std::max_element(history_.end() - epochs, history_.end(),
+                         [](const Json& a, const Json& b) { return Merit(a) < Merit(b); });
+    return history_.end() - best > *recipe_.patience;
   }
 
   NamedWeights FreshState() const {
     if (!run_.start.weights.empty()) return run_.start.weights;
     const Architecture& architecture = ArchitectureNamed(model_.architecture);
     NamedWeights weights = RandomWeights(architecture, recipe_.seed);
-    if (!run_.backbone.empty()) LoadBackbone(architecture, run_.backbone, weights);
+    if (!run_.backbone.empty())
+      LoadBackbone(architecture, run_.backbone, run_.backbone_name, weights);
     return weights;
   }
 
@@ -131,7 +152,7 @@ class Trainer {
   double Step(Learner& learner, const CropSampler& sampler, int step,
               const Learner::StepSettings& settings) const {
     // The crops that one thread learns from at a time, and that are normalised together.
-    const int part_size = recipe_.crop < 256 ? 16 : 8;
+    const int part_size = std::min(recipe_.crop < 256 ? 16 : 8, (recipe_.batch + 1) / 2);
     const auto draw = [&](int part) {
       return sampler.Draw(std::min(part_size, recipe_.batch - part * part_size),
                           {recipe_.seed, step, part});
@@ -141,7 +162,8 @@ class Trainer {
 
   void RunEpoch(Learner& learner, const Phase& phase, int phase_start, int first,
                 Progress& progress) {
-    if (phase.self_label) Relabel(learner);
+    if (phase.self_label && model_.Kind() == Architecture::kCompact) Relabel(learner);
+    if (phase.mine_negatives) MineNegatives(learner);
     const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_);
     const int last = std::min(first + recipe_.epoch_steps, phase.steps);
     LogDetail("learning from step " + std::to_string(phase_start + first));
@@ -155,22 +177,32 @@ class Trainer {
     model_.weights = learner.FoldedWeights();
     Record(phase_start + last, loss / (last - first), recipe_.thresholds);
     // Only the last phase competes: it is the one that fits the weights to int8.
-    if (first == 0 || MeanMap(history_.back()) >= MeanMap(history_.at(kept_epoch_))) {
+    if (first == 0 || Merit(history_.back()) >= Merit(history_.at(kept_epoch_))) {
       kept_ = model_.weights;
       kept_epoch_ = history_.size() - 1;
     }
     WriteCheckpoint(learner);
   }
 
+  // The model as it was when this was first called, also in a run that has resumed since.
+  Model Teacher(const Learner& learner) {
+    if (teacher_.empty()) teacher_ = learner.FoldedWeights();
+    Model teacher = model_;
+    teacher.weights = teacher_;
+    return teacher;
+  }
+
+  void MineNegatives(const Learner& learner) {
+    if (std::exchange(mined_, true)) return;
+    LogInfo("added " + std::to_string(AddHardNegatives(Teacher(learner), sources_, run_.device)) +
+            " hard negatives");
+  }
+
   void Relabel(const Learner& learner) {
-    model_.weights = learner.FoldedWeights();
-    if (teacher_.empty()) teacher_ = model_.weights;
-    if (!labeller_) {
-      Model teacher = model_;
-      teacher.weights = teacher_;
-      labeller_.emplace(sources_, *MakeFloatRuntime(teacher, run_.device),
+    if (!labeller_)
+      labeller_.emplace(sources_, *MakeFloatRuntime(Teacher(learner), run_.device),
                         model_.suppression_radius);
-    }
+    model_.weights = learner.FoldedWeights();
     labeller_->Relabel(*MakeFloatRuntime(model_, run_.device));
   }
 
@@ -206,6 +238,7 @@ class Trainer {
   size_t kept_epoch_ = 0;
   NamedWeights teacher_;
   std::optional<SelfLabeller> labeller_;
+  bool mined_ = false;
 };
 
 }  // namespace

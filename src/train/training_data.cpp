@@ -2,10 +2,13 @@
 
 #include <tbb/parallel_for.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include <set>
 
 #include "cdscore/annotation/read.h"
 #include "cdscore/core/text.h"
+#include "cdscore/dataset/mask_labels.h"
 #include "cdscore/detect/detector.h"
 #include "cdscore/io/codecs.h"
 
@@ -22,7 +25,7 @@ Label ToLabel(const Cell& cell) {
 
 // Cuts out `field`, or the whole image if that is empty.
 TrainingImage Cut(const Slide& slide, Mpp mpp, Mpp model_mpp, const Cells& cells,
-                  const Shape& field) {
+                  const cv::Mat& mask, const Shape& field) {
   const SlideView view(slide, model_mpp.value / mpp.value, kScaleTolerance);
   const double scale = view.Downsample();
   cv::Rect area = view.Bounds();
@@ -33,8 +36,10 @@ TrainingImage Cut(const Slide& slide, Mpp mpp, Mpp model_mpp, const Cells& cells
     throw Error(slide.Path(), "is over 16 mm2; outline its annotated fields, in a regions column");
   }
   TrainingImage image{.sample = {view.Read(area)}, .mpp = {mpp.value * scale}};
-  const Box extent{Point{1.0 * area.x, 1.0 * area.y} * scale,
-                   Point{1.0 * area.br().x, 1.0 * area.br().y} * scale};
+  const Box extent = ToBox(area, scale);
+  if (!mask.empty())
+    cv::resize(mask(PixelsUnder(extent) & cv::Rect({}, mask.size())), image.sample.mask,
+               area.size(), 0, 0, cv::INTER_AREA);
   if (!field.empty()) image.sample.annotated = Mask::Of(field, Raster::Over(extent, scale)).pixels;
   for (Cell cell : cells) {
     if (!extent.Grown(scale).Contains(cell.centre)) continue;
@@ -48,12 +53,18 @@ TrainingImage Cut(const Slide& slide, Mpp mpp, Mpp model_mpp, const Cells& cells
 }
 
 std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings& settings,
-                                Mpp model_mpp) {
+                                const Model& model) {
   const Slide slide(entry.image);
   const Mpp mpp = slide.Resolution(entry.mpp);
   const SlideFrame frame = slide.Frame(mpp);
-  const bool labelled = !entry.cells.empty();
-  const Cells cells = labelled ? ReadCells(entry.cells, frame, settings.labels.classes) : Cells();
+  const Cells cells =
+      entry.cells.empty() ? Cells() : ReadCells(entry.cells, frame, settings.labels.classes);
+  cv::Mat mask;
+  if (!entry.mask.empty() && model.Kind() == Architecture::kUnet) {
+    mask = ReadTruthMask(entry.mask, settings.labels.mask_value);
+    RequireMaskFits(entry.mask, mask, slide.Info().size);
+  }
+  const bool labelled = !entry.cells.empty() || !mask.empty();
   std::vector<Shape> fields = {{}};
   if (!entry.regions.empty()) {
     fields.clear();
@@ -62,7 +73,7 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
   std::vector<TrainingImage> images;
   size_t cells_inside = 0;
   for (const Shape& field : fields) {
-    TrainingImage& image = images.emplace_back(Cut(slide, mpp, model_mpp, cells, field));
+    TrainingImage& image = images.emplace_back(Cut(slide, mpp, model.mpp, cells, mask, field));
     cells_inside += image.cells.size();
     image.self_labelled = !labelled;
     if (labelled) image.sample.complete = settings.labels.CompleteClasses();
@@ -97,22 +108,28 @@ std::set<std::string> ValidationGroups(const Dataset& dataset, const SourceSetti
 
 }  // namespace
 
-TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp) {
-  Dataset dataset = ReadDataset(settings.path, settings.labels, settings.mpp);
+std::vector<bool> SplitForTraining(Dataset& dataset, const SourceSettings& settings) {
   std::erase_if(dataset.entries, [](const DatasetEntry& entry) { return entry.split == "test"; });
   if (dataset.entries.empty())
     throw Error(settings.path, "has only a test split; add a train split");
   const std::set<std::string> held_out = ValidationGroups(dataset, settings);
+  std::vector<bool> validates;
+  // Restained images cannot vouch for real IHC, so all of them train.
+  for (const DatasetEntry& entry : dataset.entries)
+    validates.push_back(settings.validates && !settings.restain &&
+                        (entry.split == "val" || held_out.contains(entry.group)));
+  return validates;
+}
+
+TrainingSource LoadSource(const SourceSettings& settings, const Model& model) {
+  Dataset dataset = ReadDataset(settings.path, settings.labels, settings.mpp);
+  const std::vector<bool> validates = SplitForTraining(dataset, settings);
   std::vector<std::vector<TrainingImage>> loaded(dataset.entries.size());
   tbb::parallel_for(size_t{0}, loaded.size(),
-                    [&](size_t i) { loaded[i] = Load(dataset.entries[i], settings, model_mpp); });
+                    [&](size_t i) { loaded[i] = Load(dataset.entries[i], settings, model); });
   TrainingSource source{settings, dataset.name};
   for (size_t i = 0; i < loaded.size(); ++i) {
-    const DatasetEntry& entry = dataset.entries[i];
-    // Restained images cannot vouch for real IHC, so all of them train.
-    const bool validates =
-        !settings.restain && (entry.split == "val" || held_out.contains(entry.group));
-    std::ranges::move(loaded[i], back_inserter(validates ? source.validation : source.train));
+    std::ranges::move(loaded[i], back_inserter(validates[i] ? source.validation : source.train));
   }
   return source;
 }
@@ -120,7 +137,6 @@ TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp) {
 std::string Digest(const std::vector<TrainingSource>& sources) {
   std::string digests;
   const auto add = [&](const TrainingImage& image) {
-    const cv::Mat& rgb = image.sample.rgb;
     std::string text = std::to_string(image.count.value_or(-1));
     for (const Cell& cell : image.cells) {
       for (const double value :
@@ -129,7 +145,10 @@ std::string Digest(const std::vector<TrainingSource>& sources) {
       }
       text += Name(cell.type);
     }
-    digests += Sha256({rgb.ptr<char>(), rgb.total() * rgb.elemSize()}) + Sha256(text);
+    for (const cv::Mat& pixels : {image.sample.rgb, image.sample.mask})
+      digests +=
+          Sha256({reinterpret_cast<const char*>(pixels.data), pixels.total() * pixels.elemSize()});
+    digests += Sha256(text);
   };
   for (const TrainingSource& source : sources) {
     std::ranges::for_each(source.train, add);
@@ -137,6 +156,14 @@ std::string Digest(const std::vector<TrainingSource>& sources) {
     std::ranges::for_each(source.validation, add);
   }
   return Sha256(digests);
+}
+
+Json RoundedFigures(const NamedFigures& figures) {
+  Json rounded = Json::object();
+  for (const auto& [name, figure] : figures) {
+    if (figure) rounded[name] = std::round(*figure * 1e4) / 1e4;
+  }
+  return rounded;
 }
 
 }  // namespace cdscore

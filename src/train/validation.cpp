@@ -3,7 +3,12 @@
 #include <tbb/parallel_for.h>
 
 #include "cdscore/detect/detector.h"
+#include "cdscore/detect/likelihood.h"
+#include "cdscore/detect/peaks.h"
+#include "cdscore/metrics/binary.h"
 #include "cdscore/metrics/statistics.h"
+#include "cdscore/train/map_targets.h"
+#include "cdscore/train/mask_validation.h"
 
 namespace cdscore {
 namespace {
@@ -12,6 +17,11 @@ struct Trial {
   const TrainingImage* image = nullptr;
   Cells found;  // down to the lowest score
 
+  Cells TruthFor(const Model& model) const {
+    Cells truth = image->cells;
+    if (model.FindsOnlyImmune()) KeepImmune(truth);
+    return truth;
+  }
   MatchingProtocol Protocol() const { return {image->mpp.ToPixels(kMatchingRadius)}; }
   double ImmuneFrom(float threshold) const {
     return static_cast<double>(std::ranges::count_if(found, [&](const Cell& cell) {
@@ -23,21 +33,16 @@ struct Trial {
 std::vector<Trial> RunTrials(const Detector& detector, const std::vector<TrainingImage>& images) {
   std::vector<Trial> trials(images.size());
   tbb::parallel_for(size_t{0}, images.size(), [&](size_t i) {
-    const Sample& sample = images[i].sample;
-    const Box extent = ToBox(cv::Rect({}, sample.rgb.size()));
-    const Mask mask = sample.annotated.empty() ? Mask::Full(extent)
-                                               : Mask{Raster::Over(extent, 1), sample.annotated};
-    trials[i] = {&images[i],
-                 detector.Detect({Slide(sample.rgb), images[i].mpp, mask}, /*keep_weak=*/true)};
+    trials[i] = {&images[i], DetectOn(images[i], detector, /*keep_weak=*/true)};
   });
   return trials;
 }
 
-ScoreCurve CurveOf(const std::vector<Trial>& trials) {
+ScoreCurve CurveOf(const Model& model, const std::vector<Trial>& trials) {
   ScoreCurve curve;
   for (const Trial& trial : trials) {
     if (trial.image->self_labelled) continue;
-    curve += TraceScoreCurve(trial.image->cells, trial.found, trial.Protocol(),
+    curve += TraceScoreCurve(trial.TruthFor(model), trial.found, trial.Protocol(),
                              trial.image->sample.complete);
   }
   return curve;
@@ -58,6 +63,7 @@ float BestThreshold(const std::function<double(int step)>& merit) {
 void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sources,
                       const std::vector<ScoreCurve>& curves) {
   std::array<double, ScoreCurve::kSteps + 1> count_error{};
+  std::array<double, ScoreCurve::kSteps + 1> count_bias{};
   bool has_counts = false;
   ScoreCurve all_marked;
   ScoreCurve immune_marked;
@@ -70,7 +76,9 @@ void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sourc
       const std::optional<int> count = trial.image->count;
       has_counts = has_counts || count > 0;
       for (int step = 0; count && step <= ScoreCurve::kSteps; ++step) {
-        count_error[step] += std::abs(trial.ImmuneFrom(ScoreCurve::Threshold(step)) - *count);
+        const double surplus = trial.ImmuneFrom(ScoreCurve::Threshold(step)) - *count;
+        count_error[step] += std::abs(surplus);
+        count_bias[step] += surplus;
       }
     }
   }
@@ -83,7 +91,9 @@ void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sourc
     return immune_marked.steps[step].classes[Index(CellClass::kImmune)];
   };
   if (has_counts) {
-    immune = BestThreshold([&](int step) { return -count_error[step]; });
+    // Errors cancel over a slide, and bias does not.
+    immune =
+        BestThreshold([&](int step) { return -count_error[step] - std::abs(count_bias[step]); });
   } else if (immune_at(0).tp > 0) {
     immune = BestThreshold([&](int step) { return immune_at(step).F1().value_or(0); });
   }
@@ -101,51 +111,91 @@ Json FiguresOf(const Model& model, const std::vector<Trial>& trials, const Score
     if (trial.image->self_labelled) continue;
     Cells accepted = trial.found;
     std::erase_if(accepted, [&](const Cell& cell) { return !model.Accepts(cell); });
-    const Cells& truth = trial.image->cells;
+    const Cells truth = trial.TruthFor(model);
     confusion +=
         Confuse(truth, accepted, Match(Centres(truth), Centres(accepted), trial.Protocol()),
                 trial.image->sample.complete);
   }
   const CountAgreement counts = CompareCounts(true_counts, found_counts);
-  const std::initializer_list<std::pair<const char*, Figure>> all = {
-      {"f1", confusion.Detection().F1()},
-      {"class_agreement", confusion.ClassAgreement()},
-      {"mean_class_f1", confusion.MeanClassF1()},
-      {"map", curve.MeanAveragePrecision(1)},
-      {"qwk", counts.qwk},
-      {"mae", counts.mae},
-      {"bias", counts.bias}};
-  Json figures = Json::object();
-  for (const auto& [name, figure] : all) {
-    if (figure) figures[name] = std::round(*figure * 1e4) / 1e4;
-  }
-  return figures;
+  return RoundedFigures({{"f1", confusion.Detection().F1()},
+                         {"class_agreement", confusion.ClassAgreement()},
+                         {"mean_class_f1", confusion.MeanClassF1()},
+                         {"map", curve.MeanAveragePrecision(1)},
+                         {"qwk", counts.qwk},
+                         {"mae", counts.mae},
+                         {"bias", counts.bias}});
+}
+
+// How a likelihood network classifies the patches of the images, each cut to 1,024 px.
+Json PatchFigures(const Runtime& runtime, const std::vector<TrainingImage>& images) {
+  std::vector<BinaryTable> tables(images.size());
+  tbb::parallel_for(size_t{0}, images.size(), [&](size_t i) {
+    Sample sample = images[i].sample;
+    sample.rgb = sample.rgb(cv::Rect(0, 0, 1024, 1024) & cv::Rect({}, sample.rgb.size()));
+    if (std::min(sample.rgb.cols, sample.rgb.rows) < kPatchSide) return;
+    const auto [wanted, weight] = PatchTargets(sample);
+    const cv::Mat map = LikelihoodMap(RunNetwork(runtime, sample.rgb)[0]);
+    for (int y = 0; y < wanted.rows; ++y) {
+      for (int x = 0; x < wanted.cols; ++x) {
+        if (weight.at<float>(y, x) > 0)
+          tables[i].Count(wanted.at<float>(y, x) > 0, map.at<float>(y, x) > 0.5);
+      }
+    }
+  });
+  BinaryTable sum;
+  for (const BinaryTable& table : tables) sum += table;
+  return RoundedFigures({{"patch_accuracy", sum.BalancedAccuracy()},
+                         {"patch_sensitivity", sum.Recall()},
+                         {"patch_specificity", sum.Specificity()}});
 }
 
 }  // namespace
 
+Cells DetectOn(const TrainingImage& image, const Detector& detector, bool keep_weak) {
+  const Sample& sample = image.sample;
+  const Box extent = ToBox(cv::Rect({}, sample.rgb.size()));
+  const Mask mask = sample.annotated.empty() ? Mask::Full(extent)
+                                             : Mask{Raster::Over(extent, 1), sample.annotated};
+  return detector.Detect({Slide(sample.rgb), image.mpp, mask}, keep_weak);
+}
+
 Json Validate(Model& model, const std::vector<TrainingSource>& sources,
               const std::map<std::string, double>& fixed, const std::string& device) {
-  const Detector detector(model, MakeFloatRuntime(model, device));
-  std::vector<std::vector<Trial>> trials;
-  std::vector<ScoreCurve> curves;
+  if (model.Kind() == Architecture::kUnet) {
+    const auto given = fixed.find(Name(CellClass::kImmune));
+    return ValidateMasks(model, sources,
+                         given == fixed.end() ? std::nullopt : Figure(given->second), device);
+  }
   // Thresholds from the training images are still better than those that suited other weights.
   const bool validates = std::ranges::any_of(
       sources, [](const TrainingSource& source) { return !source.validation.empty(); });
-  for (const TrainingSource& source : sources) {
-    const bool uses_train = !validates && !source.settings.restain && fixed.size() < kClassCount;
-    curves.push_back(CurveOf(
-        trials.emplace_back(RunTrials(detector, uses_train ? source.train : source.validation))));
-  }
-  ChooseThresholds(model, trials, curves);
-  for (const CellClass type : kClasses) {
-    if (fixed.contains(Name(type)))
-      model.thresholds[Index(type)] = static_cast<float>(fixed.at(Name(type)));
+  std::vector<std::vector<Trial>> trials(sources.size());
+  std::vector<ScoreCurve> curves(sources.size());
+  const auto run_trials = [&] {
+    const Detector detector(model, MakeFloatRuntime(model, device));
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const bool uses_train =
+          !validates && !sources[i].settings.restain && fixed.size() < kClassCount;
+      trials[i] = RunTrials(detector, uses_train ? sources[i].train : sources[i].validation);
+      curves[i] = CurveOf(model, trials[i]);
+    }
+  };
+  run_trials();
+  // A likelihood map's cells merge and split with the threshold, so it is tried and then refined.
+  const bool is_map = model.Kind() == Architecture::kLikelihood;
+  for (int round = 0; round < (is_map ? 2 : 1); ++round) {
+    ChooseThresholds(model, trials, curves);
+    for (const CellClass type : kClasses) {
+      if (fixed.contains(Name(type)))
+        model.thresholds[Index(type)] = static_cast<float>(fixed.at(Name(type)));
+    }
+    if (is_map) run_trials();
   }
   Json figures = Json::object();
   for (size_t i = 0; i < sources.size(); ++i) {
-    if (validates && !trials[i].empty())
-      figures[sources[i].name] = FiguresOf(model, trials[i], curves[i]);
+    if (!validates || trials[i].empty()) continue;
+    Json& own = figures[sources[i].name] = FiguresOf(model, trials[i], curves[i]);
+    if (is_map) own.update(PatchFigures(*MakeFloatRuntime(model, device), sources[i].validation));
   }
   return figures;
 }

@@ -11,6 +11,7 @@
 #include "cdscore/report/agreement_report.h"
 #include "cdscore/workflow/cell_files.h"
 #include "cdscore/workflow/commands.h"
+#include "cdscore/workflow/estimates.h"
 #include "cdscore/workflow/many_slides.h"
 
 namespace cdscore {
@@ -82,19 +83,26 @@ class AgreementCommand : public Command {
   void Declare(Options& options) override {
     options
         .Add("raters", raters_,
-             "Each rater's cells: a file, a result folder, or a folder of either")
+             "Each rater's cells: a file, a result folder, or a folder of either. Or one table of "
+             "percentages, with the columns image, reader, estimate and counted")
         .Positional();
     comparison_.Declare(options);
     DeclareClassMap(options, classes_);
+    options.Add("pred", results_,
+                "With such a table: a folder of stain results, as one more reader");
   }
 
   Outcome Run(const Output& output) override {
-    if (raters_.size() < 2)
-      throw UsageError("agreement needs two or more raters' files or folders");
+    const Json config = Options(*this).Record();
+    if (raters_.size() == 1 && IsTableOfEstimates(raters_[0]))
+      return CompareEstimates(raters_[0], results_, config, output.At(output.Folder()));
+    if (raters_.size() < 2 || results_)
+      throw UsageError(
+          "agreement needs two or more raters' files or folders, or one table with a reader "
+          "column");
     std::vector<std::string> no_warnings;
     const std::vector<CellFiles> files =
         PairCellFiles(raters_, comparison_.regions, /*all_must_pair=*/true, no_warnings);
-    const Json config = Options(*this).Record();
     Json inputs = Json::array({config});
     std::vector<fs::path> first_files;
     for (const CellFiles& image : files) {
@@ -176,6 +184,7 @@ class AgreementCommand : public Command {
   std::vector<fs::path> raters_;
   ComparisonSettings comparison_;
   ClassMap classes_;
+  std::optional<fs::path> results_;
   std::vector<RaterPair> pairs_;
 };
 

@@ -34,16 +34,16 @@ std::vector<CellFiles> PairCellFiles(const std::vector<fs::path>& sources,
   if (folders == 0) {
     CellFiles& image = images.emplace_back(
         fs::is_directory(sources[0]) ? sources[0].filename().string() : AnnotationName(sources[0]));
-    std::ranges::transform(sources, back_inserter(image.files), CellFileOf);
+    std::ranges::transform(sources, back_inserter(image.files), FoundFileOf);
   } else if (folders < std::ssize(sources)) {
     throw UsageError("give the cells all as files or all as folders");
   } else {
-    const AnnotationFolder first(sources[0], AnnotationFolder::kFilesAndResults);
+    const AnnotationFolder first(sources[0], AnnotationFolder::kPredictions);
     for (const std::string& name : first.Names())
       images.push_back({name, {first.Require(name, sources[0])}});
     if (images.empty()) throw Error(sources[0], "holds no cell files; check the folder");
     for (const fs::path& source : std::span(sources).subspan(1)) {
-      const AnnotationFolder folder(source, AnnotationFolder::kFilesAndResults);
+      const AnnotationFolder folder(source, AnnotationFolder::kPredictions);
       for (CellFiles& image : images)
         image.files.push_back(folder.Require(image.name, image.files[0]));
       std::vector<std::string> extra = folder.Names();
@@ -53,7 +53,7 @@ std::vector<CellFiles> PairCellFiles(const std::vector<fs::path>& sources,
       warnings.push_back("These have no truth, and are left out: " + Join(extra) + ".");
     }
   }
-  const FileOrFolder fields(regions, AnnotationFolder::kFilesOnly);
+  const FileOrFolder fields(regions, AnnotationFolder::kOutlines);
   for (CellFiles& image : images)
     image.fields = fields.For(image.name, image.files[0]).value_or("");
   return images;

@@ -6,6 +6,7 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 #include "cdscore/io/log.h"
+#include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/scoring.h"
 
 namespace cdscore {
@@ -68,37 +69,43 @@ bool HasItsFiles(const fs::path& folder, const Json& record) {
 
 }  // namespace
 
-Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json finder)
-    : folder_(std::move(folder)), settings_(std::move(settings)), finder_(std::move(finder)) {
+Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json identity,
+               Mpp coarsest)
+    : folder_(std::move(folder)), settings_(std::move(settings)), identity_(std::move(identity)) {
   if (manifest.empty()) throw UsageError("give the cohort's manifest, or a folder of slides");
   if (!settings_.scoring.excluded_pieces.empty())
     throw UsageError("in a cohort, pieces are excluded in the manifest's exclude_pieces column");
-  manifest_ = Manifest::Read(manifest, settings_.marker);
+  manifest_ = Manifest::Read(manifest, settings_.marker, coarsest);
 }
 
 Cohort Cohort::Stored(const CohortSettings& given, const fs::path& folder) {
   const fs::path& manifest = given.manifest;
   DetectSettings settings = given.detect;
-  if (!fs::exists(folder / kSettingsFile) || RecordOf(settings) != RecordOf(DetectSettings())) {
-    return {manifest, folder, settings, CellFinder(settings.finder).Identity()};
+  if (!fs::exists(folder / kSettingsFile) || RecordOf(settings) != RecordOf(DetectSettings()) ||
+      RecordOf(given.area) != RecordOf(AreaSettings())) {
+    return {manifest, folder, settings, given.MakeMethod()->Identity()};
   }
   const Json record = ReadRecord(folder / kSettingsFile);
   Options(settings).Apply(At(record, "/config"), folder);
   return {manifest, folder, settings, At(record, "/finder")};
 }
 
+void Cohort::CreateFolder() const { fs::create_directories(folder_ / kNotesFolder); }
+
 void Cohort::StoreSettings() const {
-  fs::create_directories(folder_ / kNotesFolder);
+  CreateFolder();
   ReplaceFile(folder_ / kSettingsFile, Dump({{"format_version", kFormatVersion},
-                                             {"finder", finder_},
+                                             {"finder", identity_},
                                              {"config", RecordOf(settings_)}}));
 }
 
 Json Cohort::Method() const {
-  return {{"models", At(finder_, "/model")},
-          {"artefacts", settings_.finder.artefacts},
-          {"margin_um", settings_.scoring.margin.width.value},
-          {"host_depth_um", settings_.scoring.margin.host_depth.value}};
+  Json method = {{"models", At(identity_, "/model")},
+                 {"artefacts", settings_.finder.artefacts},
+                 {"margin_um", settings_.scoring.margin.width.value},
+                 {"host_depth_um", settings_.scoring.margin.host_depth.value}};
+  if (HasOneStep(identity_)) method["stain_method"] = identity_.at("method");
+  return method;
 }
 
 void Cohort::RequireSoundManifest() const {
@@ -124,6 +131,10 @@ SlideJob Cohort::JobOf(const CohortRow& row) const {
   const bool is_he = NameKey(row.marker) == "he" || NameKey(row.marker) == "h&e";
   job.settings.marker = is_he ? "" : row.marker;
   if (row.mpp) job.settings.mpp = row.mpp;
+  if (HasOneStep(identity_)) {
+    job.regions = row.regions;
+    job.settings.scoring = ScoringOf(row);
+  }
   return job;
 }
 
@@ -134,22 +145,26 @@ ScoreSettings Cohort::ScoringOf(const CohortRow& row) const {
 }
 
 Cohort::Digests Cohort::ExpectedDigests(const CohortRow& row, const Json& note) const {
-  const std::string outlines = row.regions ? FingerprintOrEmpty(*row.regions) : "";
-  const std::string cells =
-      ResultFolder::Digest(JobOf(row).Inputs(SlideFingerprint(row, note), outlines, finder_));
+  std::string outlines = row.regions ? FingerprintOrEmpty(*row.regions) : "";
   // Outlines that have gone missing are not the same as none.
-  return {cells,
-          ResultFolder::Digest(ScoreInputs(
-              cells, row.regions && outlines.empty() ? "missing" : outlines, ScoringOf(row)))};
+  if (row.regions && outlines.empty()) outlines = "missing";
+  const std::string first =
+      ResultFolder::Digest(JobOf(row).Inputs(SlideFingerprint(row, note), outlines, identity_));
+  return {first, HasOneStep(identity_)
+                     ? first
+                     : ResultFolder::Digest(ScoreInputs(first, outlines, ScoringOf(row)))};
 }
 
 SlideState Cohort::StateOf(const CohortRow& row) const {
-  if (!row.exclude.empty()) return {SlideStatus::kExcluded, row.exclude};
-  const Json note = NoteOf(row);
+  return row.exclude.empty() ? StateOf(row, NoteOf(row))
+                             : SlideState{SlideStatus::kExcluded, row.exclude};
+}
+
+SlideState Cohort::StateOf(const CohortRow& row, const Json& note) const {
   const Digests expected = ExpectedDigests(row, note);
   const fs::path folder = FolderOf(row);
   Json summary = RecordOrNull(folder / kSummaryFile);
-  Json scores = RecordOrNull(folder / kScoresFile);
+  Json scores = HasOneStep(identity_) ? summary : RecordOrNull(folder / kScoresFile);
   const bool same_cells = TextAt(summary, "/inputs_digest") == expected.cells;
   const bool same_scores = TextAt(scores, "/inputs_digest") == expected.scores;
   SlideState state{.has_cells = same_cells && HasItsFiles(folder, summary)};
@@ -158,6 +173,7 @@ SlideState Cohort::StateOf(const CohortRow& row) const {
       for (const char* bulky : {"config", "files", "pieces", "pictures", "versions"})
         record->erase(bulky);
     }
+    if (HasOneStep(identity_)) scores.erase("warnings");
     return {SlideStatus::kDone, "", true, false, std::move(summary), std::move(scores)};
   }
   if (TextAt(note, "/failed_at") == expected.scores) {
@@ -180,19 +196,20 @@ std::vector<SlideState> Cohort::States() const {
   return states;
 }
 
-void Cohort::Process(const CohortRow& row, const CellFinder& finder, bool force,
+void Cohort::Process(const CohortRow& row, const SlideMethod& method, bool force,
                      bool shows_progress) const {
-  const SlideState state = StateOf(row);
+  const Json earlier = NoteOf(row);
+  const SlideState state = StateOf(row, earlier);
   if (state.status == SlideStatus::kDone) return;  // another run has finished it meanwhile
   SlideJob job = JobOf(row);
-  const Json earlier = NoteOf(row);
   const bool is_own = IsOwn(row, earlier);
   job.destination.force = force || is_own;
   job.shows_progress = shows_progress;
   Json note = FreshNote(row, earlier);
   if (is_own || !fs::exists(FolderOf(row))) ReplaceFile(NoteFile(row), Dump(note));
-  if (!state.has_cells) RunSlideJob(job, finder);
-  ScoreStoredDetection(FolderOf(row), row.regions, ScoringOf(row), job.destination);
+  if (!state.has_cells) method.Run(job);
+  if (!HasOneStep(identity_))
+    ScoreStoredDetection(FolderOf(row), row.regions, ScoringOf(row), job.destination);
   if (!is_own) ReplaceFile(NoteFile(row), Dump(note));
 }
 
@@ -215,8 +232,19 @@ void CohortSettings::DeclareFor(Step step, Options& options) {
   options.Add("manifest", manifest, "A CSV file with a slide column, or a folder of slides")
       .Positional();
   step == Step::kSubmit ? slurm.Declare(options) : options.AddHidden(slurm);
-  step == Step::kRun || step == Step::kSubmit ? detect.Declare(options) : options.AddHidden(detect);
+  const size_t first = options.All().size();
+  area.Declare(options, "What to do with each slide; stain is dab on IHC and unet on H&E [detect]",
+               {"detect", "stain"});
+  detect.Declare(options);
+  if (step != Step::kRun && step != Step::kSubmit) options.HideFrom(first);
   step == Step::kMerge ? merge.Declare(options) : options.AddHidden(merge);
+}
+
+std::unique_ptr<SlideMethod> CohortSettings::MakeMethod() const {
+  if (area.method.value_or("detect") == "detect") return MakeCellMethod(detect.finder);
+  AreaSettings settings = area;
+  if (settings.method == "stain") settings.method.reset();
+  return MakeAreaMethod(detect.finder, settings);
 }
 
 Json CountByStatus(const std::vector<SlideState>& states) {

@@ -13,7 +13,7 @@ namespace {
 
 // The amount is the tissue still to search, in mm2.
 ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
-                    const CellFinder& finder, bool thorough) {
+                    const SlideMethod& method, bool thorough) {
   const SlideJob job = cohort.JobOf(row);
   SlideFrame frame{
       .glass = SlideFrame::Glass{{}, {1, 1}}};  // lets outlines be checked without their slide
@@ -26,8 +26,7 @@ ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
     const Slide slide(row.slide);
     frame = slide.Frame(slide.Resolution(job.settings.mpp));
     if (thorough)
-      finder.ChooseStain(row.slide, survey.emplace(Survey::Of(slide, job.settings.mpp)).stain,
-                         job.settings.marker);
+      method.RequireStain(job, survey.emplace(Survey::Of(slide, job.settings.mpp)).stain);
   })};
   errors.push_back(FailureOf(row.regions.value_or(row.slide), [&] {
     if (job.settings.only_regions && !row.regions)
@@ -60,7 +59,7 @@ void WarnOfCopies(const Cohort& cohort, const std::vector<size_t>& rows) {
 }  // namespace
 
 CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
-                        const CellFinder& finder, bool thorough) {
+                        const SlideMethod& method, bool thorough) {
   std::vector<std::pair<size_t, bool>> unfinished;  // the row, and whether it has its cells
   for (const size_t i : rows) {
     ThrowIfInterrupted();
@@ -79,7 +78,7 @@ CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
                                [&](size_t item) { return row_of(item).slide; });
         ForEachSlide(slides, [&](size_t i, bool /*alone*/) {
           attempt(items[i], [&] {
-            return CheckRow(cohort, row_of(items[i]), unfinished[items[i]].second, finder,
+            return CheckRow(cohort, row_of(items[i]), unfinished[items[i]].second, method,
                             thorough);
           });
         });

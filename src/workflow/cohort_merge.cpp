@@ -98,7 +98,8 @@ class CohortMergeCommand : public Command {
         {settings_.manifest.filename(), settings_.merge.reference.value_or("").filename(),
          settings_.merge.least_area_mm2});
     std::vector<SlideState> states = cohort.States();
-    const PatientPool pool(cohort.GetManifest(), states, settings_.merge.least_area_mm2);
+    const PatientPool pool(cohort.GetManifest(), states, cohort.GetMeasure(),
+                           settings_.merge.least_area_mm2);
     const Distribution own = pool.OwnDistribution();
     Json method = cohort.Method();
     method["min_area_mm2"] = settings_.merge.least_area_mm2;
@@ -117,12 +118,14 @@ class CohortMergeCommand : public Command {
         {"versions", Versions()},
         {"config", Options(*this).Record()}};
     const std::string status = DescribeStates(cohort, states);
-    result.Write("slides.csv", ToCsv(SlideTable(cohort.GetManifest(), states)));
+    result.Write("slides.csv",
+                 ToCsv(SlideTable(cohort.GetManifest(), states, cohort.GetMeasure())));
     result.Write("patients.csv", ToCsv(patients));
     result.Write("reference.json", Dump({{"format_version", kFormatVersion},
                                          {"method", method},
                                          {"densities_per_mm2", reference}}));
-    CohortReport(ToReportSlides(cohort, std::move(states)), record, patients).WriteTo(result);
+    CohortReport(ToReportSlides(cohort, std::move(states)), record, patients, cohort.GetMeasure())
+        .WriteTo(result);
     result.Commit(record);
     std::ranges::for_each(warnings, LogWarning);
     return {status + std::to_string(patients.rows.size()) + " patients in " +

@@ -1,14 +1,11 @@
 #include <tbb/task_arena.h>
 
 #include <set>
-#include <utility>
 
-#include "cdscore/batch/isolation.h"
-#include "cdscore/batch/shard.h"
 #include "cdscore/io/log.h"
 #include "cdscore/workflow/cohort_check.h"
+#include "cdscore/workflow/cohort_runner.h"
 #include "cdscore/workflow/commands.h"
-#include "cdscore/workflow/many_slides.h"
 
 namespace cdscore {
 namespace {
@@ -27,10 +24,11 @@ class CohortRunCommand : public Command {
 
   Outcome Run(const Output& output) override {
     const Shard shard = Shard::Parse(shard_.value_or("1/1"));
-    const CellFinder finder(settings_.detect.finder);
-    const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect, finder.Identity());
-    const std::vector<size_t> rows = RowsOf(cohort, shard);
-    const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
+    const std::unique_ptr<SlideMethod> method = settings_.MakeMethod();
+    const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect, method->Identity());
+    const std::vector<size_t> rows =
+        submitted_.empty() ? RowsOf(cohort, shard) : SubmittedRows(cohort, shard);
+    const CohortCheck check = CheckCohort(cohort, rows, *method, /*thorough=*/dry_run_);
     if (dry_run_)
       return {DescribeEstimate(check, tbb::this_task_arena::max_concurrency()),
               !check.faulty.empty()};
@@ -40,16 +38,8 @@ class CohortRunCommand : public Command {
     RecordFaults(cohort, check);
     LogInfo(std::to_string(check.ready.size()) + " of " + std::to_string(rows.size()) +
             " slides to do");
-    const std::vector<ItemReport> reports = RunIsolated(
-        check.ready.size(), [&](const std::vector<size_t>& items, const Attempt& attempt) {
-          Work(cohort, finder, check.ready, items, attempt, output.force);
-        });
-    size_t failures = check.faulty.size();
-    for (size_t item = 0; item < reports.size(); ++item) {
-      failures += reports[item].error.empty() ? 0 : 1;
-      const CohortRow& row = cohort.Rows()[check.ready[item]];
-      if (reports[item].crashed) Fail(cohort, row, row.slide.string() + ": " + reports[item].error);
-    }
+    const size_t failures =
+        check.faulty.size() + RunRows(cohort, *method, check.ready, output.force);
     if (shard_)
       return {std::to_string(rows.size()) + " slides in this shard, " + std::to_string(failures) +
                   " failed\n",
@@ -60,47 +50,16 @@ class CohortRunCommand : public Command {
   }
 
  private:
-  std::vector<size_t> RowsOf(const Cohort& cohort, Shard shard) const {
+  std::vector<size_t> SubmittedRows(const Cohort& cohort, Shard shard) const {
     std::set<std::string> names;
     for (size_t i = 0; i < submitted_.size(); ++i) {
       if (shard.Holds(i)) names.insert(submitted_[i]);
     }
     std::vector<size_t> rows;
     for (size_t i = 0; i < cohort.Rows().size(); ++i) {
-      if (submitted_.empty() ? shard.Holds(i) : names.contains(cohort.Rows()[i].name))
-        rows.push_back(i);
+      if (names.contains(cohort.Rows()[i].name)) rows.push_back(i);
     }
     return rows;
-  }
-
-  static void Fail(const Cohort& cohort, const CohortRow& row, const std::string& error) {
-    LogError(error);
-    // The disk may be the cause, and then the slide just stays pending.
-    FailureOf(row.slide, [&] { cohort.RecordFailure(row, error); });
-  }
-
-  // Slides that another run is working on come last, and are waited for.
-  static void Work(const Cohort& cohort, const CellFinder& finder, const std::vector<size_t>& rows,
-                   std::vector<size_t> items, const Attempt& attempt, bool force) {
-    for (const bool wait : {false, true}) {
-      std::vector<fs::path> slides(items.size());
-      std::ranges::transform(items, slides.begin(),
-                             [&](size_t item) { return cohort.Rows()[rows[item]].slide; });
-      constexpr size_t kHandled = SIZE_MAX;
-      ForEachSlide(slides, [&](size_t i, bool alone) {
-        const CohortRow& row = cohort.Rows()[rows[items[i]]];
-        const FileLock lock(cohort.LockOf(row), wait);
-        if (!lock.Held() && !wait) return;
-        attempt(std::exchange(items[i], kHandled), [&] {
-          const std::string error =
-              FailureOf(row.slide, [&] { cohort.Process(row, finder, force, alone); });
-          if (!error.empty()) Fail(cohort, row, error);
-          if (error.empty() && alone) LogInfo(row.slide_text + ": done");
-          return ItemReport{error};
-        });
-      });
-      std::erase(items, kHandled);
-    }
   }
 
   CohortSettings settings_;

@@ -25,12 +25,12 @@ class CohortSubmitCommand : public Command {
   }
 
   Outcome Run(const Output& output) override {
-    const CellFinder finder(settings_.detect.finder);
+    const std::unique_ptr<SlideMethod> method = settings_.MakeMethod();
     const fs::path out = output.Folder();
-    const Cohort cohort(settings_.manifest, out, settings_.detect, finder.Identity());
+    const Cohort cohort(settings_.manifest, out, settings_.detect, method->Identity());
     std::vector<size_t> rows(cohort.Rows().size());
     std::iota(rows.begin(), rows.end(), 0);
-    const CohortCheck check = CheckCohort(cohort, rows, finder, /*thorough=*/dry_run_);
+    const CohortCheck check = CheckCohort(cohort, rows, *method, /*thorough=*/dry_run_);
     const bool failed = !check.faulty.empty();
     const int largest_array =
         dry_run_ || check.ready.empty() ? settings_.slurm.most_tasks : LargestArray();

@@ -34,9 +34,12 @@ std::map<std::string, fs::path> FindCurveFiles(const fs::path& path) {
 std::vector<NamedCurve> LoadSet(const fs::path& path) {
   std::vector<NamedCurve> curves;
   for (const auto& [name, file] : FindCurveFiles(path)) {
-    if (ToSeries(curves.emplace_back(name, file, Curve::Read(file)).curve).empty()) {
+    NamedCurve named{name, file, Curve::Read(file)};
+    named.series = ToSeries(named.curve);
+    if (named.series.empty()) {
       LogWarning(file.string() + ": has no tissue near a front, and is left out");
-      curves.pop_back();
+    } else {
+      curves.push_back(std::move(named));
     }
   }
   if (curves.empty())
@@ -44,10 +47,12 @@ std::vector<NamedCurve> LoadSet(const fs::path& path) {
   return curves;
 }
 
-std::optional<size_t> IndexOf(const std::vector<NamedCurve>& curves, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      curves, [&](const NamedCurve& curve) { return Lower(curve.name) == Lower(name); });
-  return found == curves.end() ? std::nullopt : std::optional<size_t>(found - curves.begin());
+using NameIndex = std::map<std::string, size_t>;
+
+NameIndex ByLowerName(const std::vector<NamedCurve>& curves) {
+  NameIndex index;
+  for (size_t i = 0; i < curves.size(); ++i) index.emplace(Lower(curves[i].name), i);
+  return index;
 }
 
 }  // namespace
@@ -61,20 +66,21 @@ void CurveSetSettings::Declare(Options& options) {
 CurveSets CurveSetSettings::Load() const {
   if (first.empty() || second.empty()) throw UsageError("give two sets of curves");
   CurveSets loaded{{LoadSet(first), LoadSet(second)}};
-  const auto& [firsts, seconds] = loaded.sets;
+  const NameIndex firsts = ByLowerName(loaded.sets[0]);
+  const NameIndex seconds = ByLowerName(loaded.sets[1]);
   if (pairs) {
     TableReader table(*pairs, {"first"});
-    const auto index_in = [&](const std::vector<NamedCurve>& set, std::string_view column) {
+    const auto index_in = [&](const NameIndex& set, std::string_view column) {
       const std::string_view name = table.Text(table.Require({column}));
-      if (const std::optional<size_t> index = IndexOf(set, name)) return *index;
+      if (set.contains(Lower(name))) return set.at(Lower(name));
       table.Fail("there is no curve named " + Quoted(name));
     };
     while (table.Next())
       loaded.pairs.push_back({index_in(firsts, "first"), index_in(seconds, "second")});
   }
-  for (size_t i = 0; !pairs && i < firsts.size(); ++i) {
-    if (const std::optional<size_t> partner = IndexOf(seconds, firsts[i].name))
-      loaded.pairs.emplace_back(i, *partner);
+  for (size_t i = 0; !pairs && i < loaded.sets[0].size(); ++i) {
+    if (const auto partner = seconds.find(Lower(loaded.sets[0][i].name)); partner != seconds.end())
+      loaded.pairs.emplace_back(i, partner->second);
   }
   if (loaded.pairs.empty())
     LogWarning("no two curves have the same name, so none are paired; give --pairs");

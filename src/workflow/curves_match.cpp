@@ -13,12 +13,6 @@ namespace {
 
 using Rows = std::vector<std::vector<double>>;
 
-Rows AllSeries(const std::vector<NamedCurve>& curves) {
-  Rows series(curves.size());
-  std::ranges::transform(curves, series.begin(), ToSeries, &NamedCurve::curve);
-  return series;
-}
-
 Plot::Series Line(const std::string& name, const std::vector<double>& values, size_t colour) {
   Plot::Series line{name, SeriesColour(colour)};
   for (double position = 0.5; const double value : values)
@@ -40,11 +34,11 @@ class CurvesMatchCommand : public Command {
     const std::vector<NamedCurve>& targets = curves.sets[1];
     const Json config = Options(*this).Record();
     ResultFolder result(output.At(output.Folder()), "matches.json", {config, curves.fingerprints});
-    const std::array series = {AllSeries(queries), AllSeries(targets)};
+
     Rows distances(queries.size());
     tbb::parallel_for(size_t{0}, queries.size(), [&](size_t i) {
-      for (const std::vector<double>& target : series[1]) {
-        distances[i].push_back(WarpedDistance(series[0][i], target,
+      for (const NamedCurve& target : targets) {
+        distances[i].push_back(WarpedDistance(queries[i].series, target.series,
                                               static_cast<int>(band_.value / kSeriesStep.value)));
       }
     });
@@ -71,8 +65,8 @@ class CurvesMatchCommand : public Command {
       if (i >= kMostPlots) continue;
       page.AddPlot({"Distance from the front (µm)",
                     "z-score",
-                    {Line(queries[i].name, series[0][i], 0),
-                     Line(targets[order[0]].name, series[1][order[0]], 1)}},
+                    {Line(queries[i].name, queries[i].series, 0),
+                     Line(targets[order[0]].name, targets[order[0]].series, 1)}},
                    queries[i].name + " and its nearest, at a distance of " +
                        Readable(distances[i][order[0]], 2) + ".",
                    "plots/match-" + std::to_string(i + 1));

@@ -4,7 +4,8 @@
 #include "cdscore/io/log.h"
 #include "cdscore/slide/tiff_writer.h"
 #include "cdscore/workflow/commands.h"
-#include "cdscore/workflow/slide_job.h"
+#include "cdscore/workflow/methods.h"
+#include "cdscore/workflow/slide_call.h"
 
 namespace cdscore {
 namespace {
@@ -26,8 +27,8 @@ class DemoCommand : public Command {
         .settings = {.marker = "CD3"},
         .destination = output.At(stem),
         .notes = {"This slide is simulated. It shows how cdscore works, not how accurate it is."}};
-    const SlideResult result = RunSlideJob(job, CellFinder(job.settings.finder));
-    return {DescribeResults({result}, output.Folder()) +
+    const SlideResult result = MakeCellMethod(job.settings.finder)->Run(job);
+    return {DescribeCells({{result}}, output.Folder()).text +
             "Infiltration curve: " + (stem / "curve.svg").string() + "\n"};
   }
 

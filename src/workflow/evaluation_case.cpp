@@ -3,7 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "cdscore/annotation/read.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/spatial/detection.h"
 
 namespace cdscore {
 namespace {
@@ -11,9 +11,11 @@ namespace {
 // The same path as `detect`, tissue mask and artefacts included, so the figures are a user's.
 Findings Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellFinder& finder) {
   const Survey survey = Survey::Of(slide, mpp);
-  cv::Mat wanted = survey.tissue.mask.pixels.clone();
-  if (!fields.empty()) wanted &= Dilated(Mask::Of(fields, survey.overview.raster).pixels, 2);
-  return finder.Find({.slide = slide, .survey = survey, .wanted = wanted, .with_weak_cells = true});
+
+  return finder.Find({.slide = slide,
+                      .survey = survey,
+                      .wanted = TissueInFields(survey, fields),
+                      .with_weak_cells = true});
 }
 
 std::pair<SlideFrame, Mpp> FrameOf(const EvaluationCase& image, const std::optional<Slide>& slide,
@@ -26,6 +28,12 @@ std::pair<SlideFrame, Mpp> FrameOf(const EvaluationCase& image, const std::optio
   SlideFrame frame = slide->Frame(mpp);
   if (!context.comparison.qupath_crop) frame.qupath_origin = {};
   return {frame, mpp};
+}
+
+bool HoldsOnlyImmune(const fs::path& predictions) {
+  const fs::path folder = predictions.parent_path();
+  return predictions.filename() == kCellsFile && fs::exists(folder / kSummaryFile) &&
+         Detection::LoadSummary(folder).HasOnlyImmune();
 }
 
 double ImmuneCount(const Cells& cells) {
@@ -76,6 +84,7 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
     throw Error(entry.regions, "holds none of the cells of " + entry.cells.string() +
                                    "; check that they belong together");
 
+  if (found.likelihood != nullptr || HoldsOnlyImmune(image.predictions)) KeepImmune(truth);
   const Completeness complete = context.labels.CompleteClasses();
   Outcomes& outcomes = result.outcomes;
   if (!entry.cells.empty()) {

@@ -47,10 +47,17 @@ Json DescribeModel(const ModelName& name) {
   const Model& model = loaded.model;
   Json json = Describe(loaded);
   json.update({{"architecture", model.architecture},
-               {"classes", ClassNames()},
+               {"classes", model.Purpose() == Task::kNodes ? Json::array({"node"})
+                           : model.FindsOnlyImmune()       ? Json::array({"immune"})
+                                                           : Json(ClassNames())},
                {"stain", Name(model.stain)},
                {"mpp", model.mpp.value},
                {"provenance", ParseJson(model.provenance, name.text)}});
+  // Every overview is scaled to one size, and the trees do the judging.
+  if (model.Purpose() == Task::kNodes) {
+    json.erase("mpp");
+    json.erase("thresholds");
+  }
   if (const BuiltinModel* builtin = FindBuiltinModel(name.text)) json["card"] = builtin->card;
   return json;
 }

@@ -24,9 +24,22 @@ LoadedModel LoadModel(const ModelName& name) {
   try {
     return {Model::Parse(bytes), Sha256(bytes)};
   } catch (const Error& error) {
-    throw Error(name.text, std::string("is not a usable model: ") + error.what() +
-                               "; give a model.safetensors from cdscore train");
+    throw UnusableModel(name, error);
   }
+}
+
+Error UnusableModel(const ModelName& name, const Error& cause) {
+  return {name.text, std::string("is not a usable model: ") + cause.what() +
+                         "; give a model.safetensors from cdscore train"};
+}
+
+LoadedModel LoadModel(const ModelName& name, Task task) {
+  static constexpr std::array kCommands = {"detect", "stain --method unet", "nodes"};
+  LoadedModel loaded = LoadModel(name);
+  if (loaded.model.Purpose() == task) return loaded;
+  throw Error(name.text, std::string("is a model for cdscore ") +
+                             kCommands.at(static_cast<size_t>(loaded.model.Purpose())) +
+                             "; give one for " + kCommands.at(static_cast<size_t>(task)));
 }
 
 Json Describe(const LoadedModel& loaded) {

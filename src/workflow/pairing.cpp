@@ -1,5 +1,7 @@
 #include "cdscore/workflow/pairing.h"
 
+#include <set>
+
 #include "cdscore/annotation/read.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
@@ -21,14 +23,15 @@ AnnotationFolder::AnnotationFolder(const fs::path& folder, Content content) : fo
     entries_.try_emplace(Lower(Plain(name)), Plain(name)).first->second.files.push_back(path);
   };
   for (const fs::path& path : ListFiles(folder)) {
-    if (IsNamedLikeAnnotation(path) && Lower(path.filename().string()) != "manifest.csv")
+    if (IsNamedLikeAnnotation(path) &&
+        !std::set<std::string>{"manifest.csv", "nodes.csv", "nodes.json", "node-measures.csv"}
+             .contains(Lower(path.filename().string())))
       add(AnnotationName(path), path);
   }
   for (const auto& entry : fs::directory_iterator(folder)) {
-    if (content == kFilesAndResults && entry.is_directory() &&
-        fs::exists(entry.path() / kCellsFile)) {
-      add(entry.path().filename(), entry.path() / kCellsFile);
-    }
+    const fs::path found =
+        content == kPredictions ? FoundFileOf(entry.path()) : entry.path() / kNodesFile;
+    if (entry.is_directory() && fs::exists(found)) add(entry.path().filename(), found);
   }
 }
 
@@ -57,11 +60,11 @@ fs::path AnnotationFolder::Require(const std::string& name, const fs::path& want
 
 FileOrFolder::FileOrFolder(const std::optional<fs::path>& path, AnnotationFolder::Content content) {
   if (!path) return;
-  if (content == AnnotationFolder::kFilesOnly ? fs::is_directory(*path)
-                                              : IsFolderOfAnnotations(*path)) {
+  if (IsFolderOfAnnotations(*path)) {
     folder_.emplace(*path, content);
   } else {
-    file_ = CellFileOf(*path);
+    file_ = content == AnnotationFolder::kOutlines && fs::is_directory(*path) ? *path / kNodesFile
+                                                                              : FoundFileOf(*path);
   }
 }
 
@@ -70,8 +73,12 @@ std::optional<fs::path> FileOrFolder::For(const std::string& name,
   return folder_ ? folder_->Require(name, wanted_by) : file_;
 }
 
-fs::path CellFileOf(const fs::path& path) {
-  return fs::is_directory(path) ? path / kCellsFile : path;
+fs::path FoundFileOf(const fs::path& path) {
+  if (!fs::is_directory(path)) return path;
+  for (const char* name : {kMaskFile, kNodesFile}) {
+    if (fs::exists(path / name)) return path / name;
+  }
+  return path / kCellsFile;
 }
 
 bool IsFolderOfAnnotations(const fs::path& path) {

@@ -12,24 +12,12 @@
 namespace cdscore {
 namespace {
 
-// The fields with the most immune cells, the most tumor cells, and the most other cells.
-std::vector<Snapshot> PickFields(const Slide& slide, const Raster& overview, const Cells& cells,
-                                 Mpp mpp) {
-  const Raster grid = Raster::Over(overview.extent, mpp.ToPixels({140}));
-  std::vector<cv::Point> picked;
-  for (const CellClass type : kClasses) {
-    cv::Mat counts = CountsOn(grid, cells, type);
-    for (const cv::Point taken : picked) counts.at<float>(taken) = 0;
-    double most = 0;
-    cv::Point place;
-    cv::minMaxLoc(counts, nullptr, &most, nullptr, &place);
-    if (most > 0) picked.push_back(place);
-  }
-  std::vector<Snapshot> fields(picked.size());
-  tbb::parallel_for(size_t{0}, picked.size(), [&](size_t i) {
-    fields[i] = Snapshot::Of(slide, grid.BoxOf({picked[i], cv::Size(1, 1)}), 1000);
-  });
-  return fields;
+Json CountsOf(const Census& census, bool only_immune) {
+  Json counts;
+  for (const CellClass type : kClasses)
+    counts[Name(type)] =
+        only_immune && type != CellClass::kImmune ? Json() : Json(census.counts[Index(type)]);
+  return counts;
 }
 
 Json PieceFigures(const Detection& detection, const PieceMap& map) {
@@ -39,13 +27,10 @@ Json PieceFigures(const Detection& detection, const PieceMap& map) {
   for (const Piece& piece : detection.pieces) {
     Census& census = censuses[piece.number];
     census.area_mm2 = detection.mpp.ToMm2(Area(piece.shape));
-    const auto [immune, tumor, other] = census.counts;
-    figures.push_back({{"piece", piece.number},
-                       {"area_mm2", census.area_mm2},
-                       {"immune", immune},
-                       {"tumor", tumor},
-                       {"other", other},
-                       {"immune_per_mm2", OrNull(census.Density())}});
+    Json& entry =
+        figures.emplace_back(Json{{"piece", piece.number}, {"area_mm2", census.area_mm2}});
+    entry.update(CountsOf(census, detection.HasOnlyImmune()));
+    entry["immune_per_mm2"] = OrNull(census.Density());
   }
   return figures;
 }
@@ -77,80 +62,121 @@ std::vector<std::string> Warnings(const Slide& slide, const Survey& survey, Stai
 
 }  // namespace
 
-Detection Summarise(const Slide& slide, const Survey& survey, const PieceMap& pieces,
-                    Findings findings, Regions skipped) {
+Raster FieldGrid(const Survey& survey) {
+  return Raster::Over(survey.overview.raster.extent, survey.mpp.ToPixels({140}));
+}
+
+std::vector<Snapshot> PickFields(const Raster& grid, const std::vector<cv::Mat>& amounts,
+                                 const std::function<Snapshot(const Box& field)>& picture) {
+  std::vector<cv::Point> picked;
+  for (cv::Mat amount : amounts) {
+    for (const cv::Point taken : picked) amount.at<float>(taken) = 0;
+    double most = 0;
+    cv::Point place;
+    cv::minMaxLoc(amount, nullptr, &most, nullptr, &place);
+    if (most > 0) picked.push_back(place);
+  }
+  std::vector<Snapshot> fields(picked.size());
+  tbb::parallel_for(size_t{0}, picked.size(), [&](size_t i) {
+    fields[i] = picture(grid.BoxOf({picked[i], cv::Size(1, 1)}));
+  });
+  return fields;
+}
+
+Detection SummariseTissue(const Slide& slide, const AskedTissue& asked, const Searched& searched) {
+  const Survey& survey = asked.survey;
   const Mpp mpp = survey.mpp;
   const Raster& raster = survey.overview.raster;
-  Detection detection{.frame = slide.Frame(mpp), .mpp = mpp, .cells = std::move(findings.cells)};
-  const Census census{mpp.ToMm2(findings.searched.Area()), CountByClass(detection.cells)};
-  Json artefact_areas;
-  double artefact_mm2 = 0;
-  Staining staining;
-  const auto trace_outlines = [&] {
-    detection.pieces = pieces.Split(findings.searched.Outline());
-    for (const Artefact artefact : kArtefacts) {
-      Mask mask{raster, findings.artefacts == static_cast<int>(artefact)};
-      const double area = mpp.ToMm2(mask.Area());
-      artefact_areas[Name(artefact)] = area;
-      artefact_mm2 += area;
-      if (area == 0) continue;
-      mask.RemoveCornerContacts();
-      detection.left_out.push_back({"Artefact: " + Name(artefact), mask.Outline()});
-    }
-  };
+  Detection detection{.frame = slide.Frame(mpp), .mpp = mpp};
   tbb::parallel_invoke(
-      trace_outlines, [&] { detection.fields = PickFields(slide, raster, detection.cells, mpp); },
+      [&] { detection.pieces = asked.pieces.Split(searched.mask.Outline()); },
       [&] {
         // A small region's overview is too coarse to look at.
         constexpr int kLongestSide = 1400;
         const bool small = std::max(raster.size.width, raster.size.height) < kLongestSide / 4;
         detection.overview = small ? Snapshot::Of(slide, raster.extent, kLongestSide)
                                    : Snapshot::Of(survey.overview.rgb, raster.extent, kLongestSide);
-      },
-      [&] {
-        staining = JudgeStaining(survey.overview, survey.tissue.glass, detection.cells,
-                                 findings.stain, census.area_mm2);
       });
-
-  double unread_mm2 = 0;
-  for (Region& region : skipped) {
-    if (region.shape.empty()) continue;
-    if (region.name == kNotAnalysed) unread_mm2 += mpp.ToMm2(Area(region.shape));
-    detection.left_out.push_back(std::move(region));
+  Json artefact_areas;
+  double artefact_mm2 = 0;
+  for (const Artefact artefact : kArtefacts) {
+    Mask mask{raster, searched.artefacts == static_cast<int>(artefact)};
+    const double area = mpp.ToMm2(mask.Area());
+    artefact_areas[Name(artefact)] = area;
+    artefact_mm2 += area;
+    if (area == 0) continue;
+    mask.RemoveCornerContacts();
+    detection.left_out.push_back({"Artefact: " + Name(artefact), mask.Outline()});
   }
+  double unread_mm2 = 0;
+  for (const Region& region : asked.skipped) {
+    if (region.name == kNotAnalysed) unread_mm2 += mpp.ToMm2(Area(region.shape));
+    if (!region.shape.empty()) detection.left_out.push_back(region);
+  }
+  const double tissue_mm2 = mpp.ToMm2(searched.mask.Area());
   std::vector<std::string> warnings =
-      Warnings(slide, survey, findings.stain, census.area_mm2, artefact_mm2);
-  std::ranges::move(staining.warnings, back_inserter(warnings));
+      Warnings(slide, survey, searched.stain, tissue_mm2, artefact_mm2);
   if (unread_mm2 > 0)
     warnings.push_back(
         Readable(unread_mm2, 2) +
         " mm2 of tissue away from the regions was not analysed, and is in no figure.");
-  Json counts;
-  Json densities;
-  for (const CellClass type : kClasses) {
-    counts[Name(type)] = census.counts[Index(type)];
-    densities[Name(type)] = OrNull(census.Density(type));
-  }
-  detection.summary = {
-      {"name", BaseName(slide.Path())},
-      {"format", slide.Info().format},
-      {"width_px", slide.Info().size.width},
-      {"height_px", slide.Info().size.height},
-      {"mpp", mpp.value},
-      {"stain", Name(findings.stain)},
-      {"marker", nullptr},
-      {"tissue_area_mm2", census.area_mm2},
-      {"counts", counts},
-      {"density_per_mm2", densities},
-      {"artefact_area_mm2", artefact_mm2},
-      {"artefact_areas_mm2", artefact_areas},
-      {"not_analysed_area_mm2", unread_mm2},
-      {"optical_density",
-       {{"haematoxylin", OrNull(staining.haematoxylin)}, {"dab", OrNull(staining.dab)}}},
-      {"warnings", warnings},
-      {"model", findings.model},
-      {"piece_count", pieces.Count()},
-      {"pieces", PieceFigures(detection, pieces)}};
+  detection.summary = DescribeSlide(slide, mpp);
+  detection.summary.update({{"stain", Name(searched.stain)},
+                            {"marker", nullptr},
+                            {"tissue_area_mm2", tissue_mm2},
+                            {"artefact_area_mm2", artefact_mm2},
+                            {"artefact_areas_mm2", artefact_areas},
+                            {"not_analysed_area_mm2", unread_mm2},
+                            {"warnings", warnings},
+                            {"piece_count", asked.pieces.Count()}});
+  return detection;
+}
+
+Json DescribeSlide(const Slide& slide, Mpp mpp) {
+  return {{"name", BaseName(slide.Path())},
+          {"format", slide.Info().format},
+          {"width_px", slide.Info().size.width},
+          {"height_px", slide.Info().size.height},
+          {"mpp", mpp.value}};
+}
+
+Detection SummariseCells(const Slide& slide, const AskedTissue& asked, Findings findings) {
+  const Survey& survey = asked.survey;
+  const Detector* likelihood = findings.likelihood;
+  const Census census{survey.mpp.ToMm2(findings.mask.Area()), CountByClass(findings.cells)};
+  Detection detection;
+  std::vector<Snapshot> fields;
+  Staining staining;
+  tbb::parallel_invoke(
+      [&] { detection = SummariseTissue(slide, asked, findings); },
+      [&] {
+        const Raster grid = FieldGrid(survey);
+        std::vector<cv::Mat> counts;
+        for (const CellClass type : kClasses)
+          counts.push_back(
+              CountsOn(grid, findings.cells, likelihood != nullptr ? CellClass::kImmune : type));
+        fields = PickFields(grid, counts, [&](const Box& field) {
+          return likelihood != nullptr ? likelihood->ShowLikelihood(slide, survey.mpp, field)
+                                       : Snapshot::Of(slide, field, 1000);
+        });
+        // Its warnings rest on the cells that are not immune.
+        if (likelihood == nullptr)
+          staining = JudgeStaining(survey.overview, survey.tissue.glass, findings.cells,
+                                   findings.stain, census.area_mm2);
+      });
+  detection.cells = std::move(findings.cells);
+  detection.fields = std::move(fields);
+
+  Json& summary = detection.summary;
+  summary["counts"] = CountsOf(census, likelihood != nullptr);
+  for (const CellClass type : kClasses)
+    summary["density_per_mm2"][Name(type)] =
+        summary["counts"][Name(type)].is_null() ? Json() : OrNull(census.Density(type));
+  summary["optical_density"] = {{"haematoxylin", OrNull(staining.haematoxylin)},
+                                {"dab", OrNull(staining.dab)}};
+  std::ranges::copy(staining.warnings, std::back_inserter(summary["warnings"]));
+  summary["model"] = findings.model;
+  summary["pieces"] = PieceFigures(detection, asked.pieces);
   return detection;
 }
 

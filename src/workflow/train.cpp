@@ -1,11 +1,12 @@
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
-#include "cdscore/io/codecs.h"
+#include "cdscore/report/node_report.h"
 #include "cdscore/report/training_report.h"
-#include "cdscore/train/starting_weights.h"
+#include "cdscore/train/self_label.h"
 #include "cdscore/train/trainer.h"
 #include "cdscore/workflow/commands.h"
-#include "cdscore/workflow/models.h"
+#include "cdscore/workflow/node_recipe.h"
+#include "cdscore/workflow/training_start.h"
 
 namespace cdscore {
 namespace {
@@ -37,46 +38,40 @@ void NameApart(std::vector<TrainingSource>& sources) {
   }
 }
 
-// Restaining, self-labelling and int8 are made for the compact network's scale and head.
-void RequireOwnLabels(const Recipe& recipe, const std::vector<TrainingSource>& sources) {
-  if (std::ranges::any_of(recipe.phases, &Phase::quantized))
-    throw UsageError("only the compact architecture has quantized phases");
-  for (const TrainingSource& source : sources) {
-    if (source.settings.restain ||
-        std::ranges::any_of(source.train, &TrainingImage::self_labelled)) {
-      throw Error(source.settings.path,
-                  "needs restaining or self-labelling, which only the compact architecture has; "
-                  "give it cells");
-    }
-  }
+// Restaining is made for the compact network's scale, and counts place only immune cells on IHC.
+void RequireUsable(const TrainingSource& source, Architecture::Kind kind) {
+  if (source.settings.restain && kind != Architecture::kCompact)
+    throw Error(source.settings.path,
+                "is to be restained, which only the compact architecture does; give it IHC");
+  if (std::ranges::any_of(source.train, &TrainingImage::self_labelled) &&
+      kind != Architecture::kCompact && kind != Architecture::kLikelihood)
+    throw Error(source.settings.path,
+                "has images without labels, which this architecture cannot learn from; give them "
+                "cells or masks");
 }
 
 class TrainCommand : public Command {
  public:
   void Declare(Options& options) override {
     run_.recipe.Declare(options);
-    options.Add("from", from_, "A model to fine-tune");
-    options.Add("architecture", architecture_, "The network to train from the start [compact]")
-        .OneOf({kArchitectureNames.begin(), kArchitectureNames.end()});
-    options.Add("backbone", backbone_,
-                "ImageNet weights for it on Hugging Face, such as timm/resnet18.a1_in1k");
-    options.Add("backbone_file", backbone_file_,
-                "The same from a local model.safetensors, which takes precedence");
+    start_.Declare(options);
+    options.Add("teacher", teacher_,
+                "For likelihood: the compact model that places the cells of images without any");
+    nodes_.Declare(options);
     options.Add("device", run_.device, "Where to train").OneOf({"cpu", "cuda"});
     options.Add("find_rate", find_rate_, "Only run a learning-rate range test, and suggest a rate")
         .Unrecorded();
   }
 
   Outcome Run(const Output& output) override {
-    const std::string parent = ResolveSettings();
-    std::vector<TrainingSource> sources;
-    for (const SourceSettings& settings : run_.recipe.sources) {
-      sources.push_back(LoadSource(settings, run_.start.mpp));
-    }
-    NameApart(sources);
-    if (!run_.start.IsCompact()) RequireOwnLabels(run_.recipe, sources);
+    const Json origin = ResolveSettings();
+    std::optional<NodeData> node_data;
+    if (start_.nodes) node_data = nodes_.Load(run_.recipe);
+    std::vector<TrainingSource> sources =
+        node_data ? std::vector{UnetSource(*node_data)} : LoadSources();
+    if (node_data) sources[0].settings = run_.recipe.sources[0];
     const Json config = Options(*this).Record();
-    const Json inputs = {config, parent, Digest(sources)};
+    const Json inputs = {config, origin, Digest(sources)};
     if (find_rate_)
       return FindRate(sources, ResultFolder(output.At(output.Folder()), "rates.json", inputs),
                       config);
@@ -93,20 +88,19 @@ class TrainCommand : public Command {
 
     auto [model, history, kept] = Train(run_, sources);
     Json provenance = Provenance(run_.recipe, sources, kept);
-    if (from_)
-      provenance["fine_tuned_from"] = {
-          {"sha256", parent}, {"provenance", ParseJson(run_.start.provenance, from_->text)}};
-    if (!run_.backbone.empty())
-      provenance["backbone"] = {{"name", backbone_.value_or(run_.backbone.filename())},
-                                {"sha256", parent}};
+    provenance.update(origin);
+    Page report = TrainingReport(model.name, history, kept);
+    Json record = {{"kept_step", kept.at("step")}, {"history", history}};
+    if (node_data) {
+      AddScorerSearch(report, provenance["scorer"] = record["scorer"] =
+                                  AddScorer(model, *node_data, nodes_.grid, run_.device));
+    }
     model.provenance = Dump(provenance, -1);
     result.Write("model.safetensors", model.Serialize());
     const Table figures = ValidationTable(history, kept);
-    TrainingReport(model.name, history, kept).WriteTo(result);
-    result.Commit({{"kept_step", kept.at("step")},
-                   {"history", history},
-                   {"versions", Versions()},
-                   {"config", config}});
+    report.WriteTo(result);
+    record.update({{"versions", Versions()}, {"config", config}});
+    result.Commit(record);
     return {(figures.rows.empty() ? "" : ToText(figures)) +
             "Model: " + (output.Folder() / "model.safetensors").string() + "\n"};
   }
@@ -130,27 +124,17 @@ class TrainCommand : public Command {
     return {advice + "\n"};
   }
 
-  LoadedModel Parent(const ModelName& name) const {
-    if (architecture_ || backbone_ || backbone_file_)
-      throw UsageError("--from brings its own architecture and backbone");
-    return LoadModel(name);
+  std::vector<TrainingSource> LoadSources() const {
+    std::vector<TrainingSource> sources;
+    for (const SourceSettings& settings : run_.recipe.sources)
+      RequireUsable(sources.emplace_back(LoadSource(settings, run_.start)), run_.start.Kind());
+    NameApart(sources);
+    if (teacher_model_) LabelByTeacher(sources, *teacher_model_, run_.device);
+    return sources;
   }
 
-  // It has no weights yet. The hash is that of its backbone's file, if it has one.
-  LoadedModel NewModel() {
-    const std::string name = architecture_.value_or(kArchitectureNames[0]);
-    const Architecture& architecture = ArchitectureNamed(name);
-    if (backbone_file_ || backbone_)
-      run_.backbone =
-          backbone_file_ ? *backbone_file_ : FetchFromHuggingFace(backbone_.value_or(""));
-    return {{.architecture = name,
-             .mpp = architecture.mpp,
-             .suppression_radius = architecture.suppression_radius},
-            run_.backbone.empty() ? "" : Sha256(ReadBytes(run_.backbone))};
-  }
-
-  // Returns the hash of the weights to start from, if there are any.
-  std::string ResolveSettings() {
+  // Returns the files that the run starts from, with their hashes.
+  Json ResolveSettings() {
     Recipe& recipe = run_.recipe;
     if (recipe.sources.empty()) throw UsageError("train needs data; give --dataset or --config");
     if (recipe.crop % 32 != 0) throw UsageError("crop: must be a multiple of 32");
@@ -160,21 +144,34 @@ class TrainCommand : public Command {
       }
     }
 
-    const LoadedModel parent = from_ ? Parent(*from_) : NewModel();
-    run_.start = parent.model;
-    if (recipe.phases.empty())
-      recipe.phases = DefaultPhases(from_.has_value(), run_.start.IsCompact());
+    Json origin = start_.Resolve(run_);
+    const Architecture& architecture = ArchitectureNamed(run_.start.architecture);
+    FillDefaults(recipe, architecture, start_.from.has_value());
+    if (architecture.imagenet && std::ranges::any_of(recipe.phases, &Phase::quantized))
+      throw UsageError(architecture.name + " does not run in int8, so it has no quantized phases");
+    if (architecture.kind != Architecture::kLikelihood &&
+        std::ranges::any_of(recipe.phases, &Phase::mine_negatives))
+      throw UsageError("only the likelihood architecture mines negatives");
+    if (architecture.kind == Architecture::kLikelihood) {
+      const LoadedModel teacher = LoadModel(teacher_, Task::kCells);
+      if (teacher.model.Kind() != Architecture::kCompact)
+        throw UsageError("--teacher must be a compact model");
+      teacher_model_ = teacher.model;
+      origin["teacher"] = Describe(teacher);
+    }
+    // The paper's, and the one that its candidates are found at.
+    if (start_.nodes) recipe.thresholds = {{Name(CellClass::kImmune), 0.5}};
     run_.start.name = recipe.name;
     if (recipe.suppression_radius) run_.start.suppression_radius = *recipe.suppression_radius;
     if (recipe.stain) run_.start.stain = StainNamed(*recipe.stain);
-    return parent.sha256;
+    return origin;
   }
 
   TrainingRun run_;
-  std::optional<ModelName> from_;
-  std::optional<std::string> architecture_;
-  std::optional<std::string> backbone_;
-  std::optional<fs::path> backbone_file_;
+  TrainingStart start_;
+  NodeRecipe nodes_;
+  ModelName teacher_{"ihc"};
+  std::optional<Model> teacher_model_;
   bool find_rate_ = false;
 };
 

@@ -24,7 +24,7 @@ struct Study {
   }
 
   Json Value(size_t patient, const std::string& column) const {
-    const PatientPool pool(manifest, states, 0.1);
+    const PatientPool pool(manifest, states, kCellDensity, 0.1);
     const Table table = pool.ToTable(pool.OwnDistribution());
     return table.rows.at(patient).at(std::ranges::find(table.columns, column) -
                                      table.columns.begin());

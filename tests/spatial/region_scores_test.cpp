@@ -134,8 +134,11 @@ TEST(Margins, APlantedProfileIsRecovered) {
         0.05 + 0.5 * std::exp(-std::pow(
                          (std::sqrt(SquaredDistance(cell.centre, centre)) - 1120) / 100, 2)));
   });
-  const Curve curve = Curve::FromCensuses(
-      ScoreOf({Rectangle(0, 0, 4000, 4000)}, {Disc(centre, 1000)}, cells).curve, {10});
+  Curve curve;
+  for (const Census& bin :
+       ScoreOf({Rectangle(0, 0, 4000, 4000)}, {Disc(centre, 1000)}, cells).curve)
+    curve.bins.push_back({MarginRule().CentreOf(curve.bins.size()), bin.area_mm2,
+                          static_cast<double>(bin.Immune())});
   const CurvePeak peak = FindPeak(curve).value_or(CurvePeak());
   EXPECT_NEAR(peak.distance.value, 120, 25);
   EXPECT_NEAR(peak.density, 5500, 400);

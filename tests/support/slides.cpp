@@ -63,4 +63,13 @@ double MeanDifference(const cv::Mat& a, const cv::Mat& b) {
   return cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * a.channels());
 }
 
+std::vector<uint8_t> InvertedPattern() {
+  std::vector<uint8_t> inverted;
+  for (int i = 0; i < 64 * 96 * 3; ++i) {
+    const auto [y, x, c] = std::array{i / (96 * 3), i / 3 % 96, i % 3};
+    inverted.push_back(255 - (x * (3 + c) + y * y / 7 + 40 * c) % 256);
+  }
+  return inverted;
+}
+
 }  // namespace cdscore

@@ -20,4 +20,7 @@ Shape Rectangle(double left, double top, double right, double bottom);
 Shape Disc(Point centre, double radius);
 double MeanDifference(const cv::Mat& a, const cv::Mat& b);
 
+// 96 x 64 px, as 255 - RGB: what reference implementations of networks were run on.
+std::vector<uint8_t> InvertedPattern();
+
 }  // namespace cdscore

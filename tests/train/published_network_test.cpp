@@ -22,13 +22,9 @@ TEST_F(PublishedNetwork, ItsBackboneEqualsTimms) {
   Model model{.architecture = "retinanet-resnet18"};
   const Architecture& architecture = ArchitectureNamed(model.architecture);
   NamedWeights weights = RandomWeights(architecture, 0);
-  LoadBackbone(architecture, file, weights);
+  LoadBackbone(architecture, ReadBytes(file), file, weights);
   model.weights = Learner(model.architecture, weights, "cpu").FoldedWeights();
-  std::vector<uint8_t> inverted;
-  for (int i = 0; i < 64 * 96 * 3; ++i) {
-    const auto [y, x, c] = std::array{i / (96 * 3), i / 3 % 96, i % 3};
-    inverted.push_back(255 - (x * (3 + c) + y * y / 7 + 40 * c) % 256);
-  }
+  const std::vector<uint8_t> inverted = InvertedPattern();
   const Weights features = ActivationOf(model, "layer4.1.conv2", {inverted.data(), 96, 64});
 
   // From forward_features() of timm 1.0.27 on the same image.
@@ -56,7 +52,7 @@ TEST_F(PublishedNetwork, LearnsAndRunsInThePapersTilingAndOurs) {
   WriteCellsCsv("a.csv", PutSlide("a.tif", 240, 0, {0.23}).cells);
   Put("recipe.yaml", "architecture: retinanet-resnet18\ndataset: [" +
                          Put("set.csv", "image,cells\na.tif,a.csv\n") +
-                         "]\ncrop: 64\nbatch: 16\nphases: [{steps: 100, learning_rate: 0.001}]");
+                         "]\ncrop: 64\nbatch: 32\nphases: [{steps: 100, learning_rate: 0.001}]");
   Succeeds({"train", "--config", "recipe.yaml", "--out", "model"});
   const Arguments call = {"evaluate", "--dataset", "set.csv", "--model", "model/model.safetensors",
                           "--force"};

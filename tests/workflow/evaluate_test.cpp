@@ -130,10 +130,9 @@ TEST_F(RealAccuracy, LystoCounts) {
   EXPECT_GE(Metric("/counts/qwk"), 0.83);
 }
 
-// The goal is 0.86, which the model misses; this holds it to the figure on its card.
 TEST_F(RealAccuracy, TmarkerDetection) {
   Succeeds({"evaluate", "--dataset", RealData("data/tmarker")});
-  EXPECT_GE(Metric("/detection/f1"), 0.845);
+  EXPECT_GE(Metric("/detection/f1"), 0.86);
 }
 
 TEST_F(RealAccuracy, ThePathologistsAgreeAsPublished) {

@@ -3,11 +3,17 @@
 #include <memory>
 #include <span>
 
+#include "cdscore/core/error.h"
 #include "cdscore/core/geometry.h"
 
 namespace cdscore {
 
 // Exact operations on shapes, by GEOS. All but Repaired() need shapes that it has passed.
+
+class TangledOutline : public Error {
+ public:
+  TangledOutline() : Error("an outline is too tangled to compute with; draw it again") {}
+};
 
 // What a drawing covers: everything that an outline encloses, however it crosses itself, less its
 // holes.

@@ -29,7 +29,8 @@ struct Manifest {
   std::vector<std::string> problems;
 
   // A CSV file, or a folder of slides with any outlines beside them under the same name.
-  static Manifest Read(const fs::path& path, const std::string& default_marker);
+  static Manifest Read(const fs::path& path, const std::string& default_marker,
+                       Mpp coarsest = kCoarsestMpp);
 };
 
 }  // namespace cdscore

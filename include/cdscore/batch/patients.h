@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cdscore/batch/slide_state.h"
+#include "cdscore/core/measure.h"
 #include "cdscore/io/table.h"
 
 namespace cdscore {
@@ -16,13 +17,13 @@ double MidRankPercentile(const std::vector<double>& sorted, double value);
 // "low" up to 25, "intermediate" up to 70, then "high".
 std::string ScoreGroup(double score);
 
-// Pools each patient's slides of one marker, as total count over total area.
+// Pools each patient's slides of one marker, as total amount over total area.
 class PatientPool {
  public:
   // A region under `least_area_mm2` has no density. Throws if one marker's slides were scored with
   // different models.
   PatientPool(const Manifest& manifest, const std::vector<SlideState>& states,
-              double least_area_mm2);
+              const Measure& measure, double least_area_mm2);
 
   Distribution OwnDistribution() const;
   // patients.csv. The score is the mean of the percentiles of each marker in core and margin.
@@ -31,7 +32,7 @@ class PatientPool {
 
  private:
   struct Pooled {
-    double immune = 0;
+    double amount = 0;
     double area_mm2 = 0;
   };
   struct Stained {
@@ -44,13 +45,14 @@ class PatientPool {
     std::vector<std::string> flags;
   };
 
-  static void Add(Patient& patient, const std::string& marker, const CohortRow& row,
-                  const SlideState& state);
+  void Add(Patient& patient, const std::string& marker, const CohortRow& row,
+           const SlideState& state) const;
   // Nothing if a slide of that marker is unfinished, or none has the region.
   static const Pooled* Find(const Patient& patient, const std::string& marker,
                             const std::string& region);
   std::optional<double> Density(const Pooled* pooled) const;
 
+  const Measure& measure_;
   double least_area_mm2_;
   std::vector<std::string> markers_;
   std::vector<Patient> patients_;

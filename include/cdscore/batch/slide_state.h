@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cdscore/batch/manifest.h"
+#include "cdscore/core/measure.h"
 #include "cdscore/io/table.h"
 
 namespace cdscore {
@@ -24,6 +25,7 @@ struct SlideState {
 };
 
 // slides.csv: a row for each of the manifest's.
-Table SlideTable(const Manifest& manifest, const std::vector<SlideState>& states);
+Table SlideTable(const Manifest& manifest, const std::vector<SlideState>& states,
+                 const Measure& measure);
 
 }  // namespace cdscore

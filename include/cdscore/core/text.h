@@ -16,6 +16,9 @@ std::string Lower(std::string_view text);
 // underscores, dots or inner hyphens. A final sign stays, because CD3+ is not CD3-.
 std::string NameKey(std::string_view name);
 
+// The same, less a trailing number: Tumor 2 is tumor.
+std::string NameKeyWithoutNumber(std::string_view name);
+
 std::string Join(std::span<const std::string> parts, std::string_view separator = ", ");
 std::string ReplaceAll(std::string text, std::string_view from, std::string_view to);
 
@@ -24,6 +27,12 @@ std::string Nearest(std::string_view name, std::span<const std::string> candidat
 
 // A finite number with a decimal point, whatever the locale.
 std::optional<double> ParseNumber(std::string_view text);
+
+// The same, if it is whole and from `least` to `most`.
+std::optional<int> ParseWholeNumber(std::string_view text, int least, int most = INT32_MAX);
+
+// Also true and false, on and off, or 1 and 0, in any letter case.
+std::optional<bool> ParseYesOrNo(std::string_view text);
 
 // Rounds to `decimals` places and drops trailing zeros.
 std::string FormatNumber(double value, int decimals);

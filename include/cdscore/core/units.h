@@ -24,6 +24,15 @@ struct Mpp {
 // Cells can be scored from 0.1 to 1 um/px; a 10x scan may state a little more.
 inline constexpr Mpp kFinestMpp{0.095};
 inline constexpr Mpp kCoarsestMpp{1.05};
-constexpr bool IsScorable(Mpp mpp) { return mpp >= kFinestMpp && mpp <= kCoarsestMpp; }
+// Lymph nodes can be found on an overview. Beyond this lie the resolutions of screens and printers.
+inline constexpr Mpp kCoarsestOverviewMpp{30};
+
+constexpr bool IsScorable(Mpp mpp, Mpp coarsest = kCoarsestMpp) {
+  return mpp >= kFinestMpp && mpp <= coarsest;
+}
+// For messages.
+constexpr const char* RangeUpTo(Mpp coarsest) {
+  return coarsest == kCoarsestMpp ? "0.1 to 1 um/px" : "0.1 to 30 um/px";
+}
 
 }  // namespace cdscore

@@ -16,4 +16,7 @@ struct Augmentation {
 // scanner's optics.
 Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random);
 
+// Changes each stain's strength and hue, in an image of optical density.
+void VaryStains(cv::Mat& density, Stain stain, Random& random);
+
 }  // namespace cdscore

@@ -10,6 +10,7 @@ struct LabelSettings {
   ClassMap classes;
   std::vector<std::string> complete = ClassNames();
   std::string cells_column = "cells";
+  std::optional<int> mask_value;
 
   void Declare(Options& options);
   PerClass<bool> CompleteClasses() const;
@@ -25,6 +26,8 @@ struct DatasetEntry {
   fs::path cells;            // may be empty
   fs::path regions;          // the annotated fields; empty if that is the whole image
   std::optional<int> count;  // of immune cells
+  fs::path mask;             // of lymphocytes; may be empty
+  std::optional<bool> has_node;
 };
 
 struct Dataset {
@@ -35,6 +38,7 @@ struct Dataset {
 
 // `path` is a manifest, a folder with a manifest.csv, a folder laid out like Zenodo record 7500843,
 // or a single image. `mpp` overrules the manifest.
-Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::optional<Mpp> mpp);
+Dataset ReadDataset(const fs::path& path, const LabelSettings& labels, std::optional<Mpp> mpp,
+                    Mpp coarsest = kCoarsestMpp);
 
 }  // namespace cdscore

@@ -31,6 +31,7 @@ struct Sample {
   std::vector<Label> labels;
   PerClass<bool> complete = kAnyClass;  // classes that have a label wherever they occur
   cv::Mat annotated;                    // zero where nobody looked; empty if that is nowhere
+  cv::Mat mask;                         // how much of each pixel a U-Net should mark; may be empty
 
   bool IsAnnotatedAt(Point place) const {
     const cv::Point pixel(cvFloor(place.x), cvFloor(place.y));

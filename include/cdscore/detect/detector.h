@@ -2,6 +2,7 @@
 
 #include "cdscore/detect/suppression.h"
 #include "cdscore/nn/runtime.h"
+#include "cdscore/slide/snapshot.h"
 #include "cdscore/slide/tiler.h"
 
 namespace cdscore {
@@ -11,6 +12,9 @@ inline constexpr double kScaleTolerance = 1.1;
 
 // In pixels of that resolution.
 SuppressionRule SuppressionOf(const Model& model, Mpp mpp);
+
+// `grid`, within what the model's architecture needs.
+TileGrid GridFor(const Model& model, TileGrid grid);
 
 // What to search.
 struct SearchArea {
@@ -31,6 +35,9 @@ class Detector {
   // The order and every bit are the same for any number of threads. With `keep_weak`, scores go
   // down to kLowestScore instead of the model's thresholds.
   Cells Detect(const SearchArea& area, bool keep_weak = false) const;
+
+  // For a likelihood model: a field with the map laid over it.
+  Snapshot ShowLikelihood(const Slide& slide, Mpp mpp, const Box& area) const;
 
  private:
   Model model_;

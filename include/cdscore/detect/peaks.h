@@ -21,7 +21,7 @@ struct Peak {
 
   // The score is the probability of a cell on the called side of immune and not immune: doubt
   // between tumor and other is no doubt that a cell is there.
-  Cell ToCell() const;
+  Cell ToCell(double tumor_odds_factor = 1) const;
 };
 
 // `rgb` may have any size; it is padded with white.
@@ -30,5 +30,8 @@ std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
 // The strongest anchor within each `radius`, with the place, size and class averaged over the
 // anchors that it suppressed.
 std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius);
+
+// Of floats.
+cv::Mat Sigmoid(const cv::Mat& logits);
 
 }  // namespace cdscore

@@ -16,10 +16,15 @@ std::vector<int> Suppress(std::span<const Point> points, std::span<const float> 
 struct SuppressionRule {
   double radius = 0;
   double overlap = 0;  // if above 0, the stronger box must also cover this share of the weaker
+
+  bool OverlapsEnough(const Cell& stronger, const Cell& weaker) const;
 };
 
 // The cells that survive, in their order. Where `groups` are given, cells of one group leave each
 // other alone.
 Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const int> groups = {});
+
+// The cells that none of `stronger` suppresses, in their order.
+Cells Unsuppressed(const Cells& cells, const Cells& stronger, SuppressionRule rule);
 
 }  // namespace cdscore

@@ -15,6 +15,8 @@ using Json = nlohmann::ordered_json;
 // Of every JSON file that cdscore stores.
 inline constexpr int kFormatVersion = 1;
 inline constexpr int kDeepestNesting = 100;
+// Of an object. They are kept in order and found by search.
+inline constexpr size_t kMostMembers = 10'000;
 
 // `file` names the source in errors. Each object in an array is offered to `consume` once it is
 // whole, and is left out of the result if that returns true.

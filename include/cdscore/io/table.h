@@ -16,6 +16,9 @@ struct Table {
 // A row for each entry of a JSON array. A column is its name and a JSON pointer into the entry.
 Table TableOf(const Json& entries, const std::vector<std::pair<std::string, std::string>>& columns);
 
+// The same with a column for each key of the first entry.
+Table TableOf(const Json& entries);
+
 // Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string ToCsv(const Table& table);
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cdscore/io/json.h"
+#include "cdscore/metrics/bootstrap.h"
 #include "cdscore/metrics/statistics.h"
 
 namespace cdscore {
@@ -37,10 +38,7 @@ Json ToJson(const Confusion& confusion);
 // The figures of metrics.json. Those that need a class which the truth marks only in part are null.
 Json FiguresOf(const Outcomes& outcomes, const Completeness& complete);
 
-inline constexpr int kBootstrapDraws = 2000;
-
-// For each figure that is no count, [low, high]: the central 95% over draws of whole groups, with a
-// fixed seed. Null for fewer than two groups.
+// For each figure that is no count; see Bootstrap().
 Json BootstrapIntervals(const std::vector<Outcomes>& groups, const Completeness& complete);
 
 }  // namespace cdscore

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "cdscore/core/geometry.h"
 #include "cdscore/metrics/tally.h"
 
 namespace cdscore {

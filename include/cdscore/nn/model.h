@@ -10,6 +10,11 @@
 
 namespace cdscore {
 
+// What a model is for.
+enum class Task : uint8_t { kCells, kLymphocyteArea, kNodes };
+
+inline constexpr double kLargestOddsExponent = 30;
+
 // All that a model file holds.
 struct Model {
   std::string name;
@@ -20,15 +25,23 @@ struct Model {
   PerClass<float> thresholds{0.4F, 0.4F, 0.4F};
   std::string provenance = "{}";  // JSON: data, credits, schedule, validation figures
 
-  // For each layer <name>.weight and <name>.bias, with normalisation folded in, and in a compact
-  // model <name>.range, the activation that int8 maps to 255.
+  // For each layer <name>.weight and <name>.bias, with normalisation folded in, and if it can run
+  // in int8 <name>.range, the activation that int8 maps to 255.
   NamedWeights weights;
+  // The odds of tumor against other are multiplied by (the scan's um/px over `mpp`) to this power.
+  double tumor_odds_exponent = 0;
+  std::string node_scorer;  // JSON; empty unless it finds lymph nodes
 
   // Throws an Error that names no file.
   static Model Parse(std::string_view bytes);
   std::string Serialize() const;
 
-  bool IsCompact() const { return ArchitectureNamed(architecture).kind == Architecture::kCompact; }
+  Architecture::Kind Kind() const { return ArchitectureNamed(architecture).kind; }
+  bool HasInt8() const { return !ArchitectureNamed(architecture).imagenet; }
+  bool FindsOnlyImmune() const {
+    return Kind() == Architecture::kLikelihood || Kind() == Architecture::kUnet;
+  }
+  Task Purpose() const;
   // By class name, in the decimals that a file keeps.
   std::map<std::string, double> NamedThresholds() const;
   bool Accepts(const Cell& cell) const { return cell.score >= thresholds[Index(cell.type)]; }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ enum class Part : uint8_t { kBackbone, kPyramid, kHead };
 struct Layer {
   static constexpr int kImage = -1;
   static constexpr int kNone = -2;
+  // The other two stand in for all of the above. A transformer stage never learns.
+  enum Operation : uint8_t { kConvolution, kMaxPool, kTransformerStage };
 
   std::string name;
   int input = kImage;
@@ -24,19 +27,25 @@ struct Layer {
   int out_channels = 0;
   int kernel = 3;
   int stride = 1;
+  bool padded = true;
   int residual = kNone;  // in int8 no later layer may read it, because it is added to in place
   bool upsample_residual = false;
   bool relu = true;
   bool normalised = true;  // while it trains
-  bool pools = false;      // a max pooling instead, with no weights
+  Operation operation = kConvolution;
   Part part = Part::kBackbone;
   // Of an output, which is a layer that no other reads: the bias that its first channels start at.
   std::vector<float> prior;
 
+  int Padding() const { return padded ? kernel / 2 : 0; }
   std::vector<int64_t> WeightShape() const { return {out_channels, in_channels, kernel, kernel}; }
 };
 
 using Network = std::vector<Layer>;
+using TensorShapes = std::map<std::string, std::vector<int64_t>>;
+
+// Returns the new layer's index. A layer that names no channels keeps those of its input.
+int Add(Network& network, Layer layer);
 
 // One description serves training and both runtimes.
 struct Architecture {
@@ -45,29 +54,40 @@ struct Architecture {
     // with a single anchor; see HeadChannel.
     kCompact,
     // Wilm et al.: ResNet-18, and for each of kPyramidStrides an output of class logits and one of
-    // boxes; see anchors.h. It runs in float32 only.
+    // boxes; see anchors.h.
     kPublished,
+    // Aprupe et al.: for each patch of kPatchSide, kPatchStride apart, the logit of a stained cell
+    // at its centre.
+    kLikelihood,
+    // A logit for each square of kUnetStride.
+    kUnet,
   };
 
+  std::string name;
   Kind kind = kCompact;
   Network layers;
   // What a new model starts with.
   Mpp mpp;
-  Microns suppression_radius;
+  Microns suppression_radius{3.2};
+  // With an ImageNet backbone it takes ImageNet's colours, and runs in float32 only.
+  bool imagenet = false;
+  // What a tile needs, and can bear, to give the same result as its neighbours.
+  int least_margin = 32;
+  int largest_tile = 4096;
+  TensorShapes frozen;  // the tensors of its transformer stages
 
-  // Each set of weights once.
+  // Each set of a convolution's weights once.
   std::vector<const Layer*> WeightedLayers() const;
 };
 
-inline constexpr std::array kArchitectureNames = {"compact", "retinanet-resnet18"};
+std::vector<std::string> ArchitectureNames();
 // Throws for a name that it does not know.
 const Architecture& ArchitectureNamed(const std::string& name);
 
-// The compact network's input is (255 - RGB) * kInputScale, so that its zero padding looks like
-// glass.
+// The other networks' input is (255 - RGB) * kInputScale, so that zero padding looks like glass.
 inline constexpr double kInputScale = 1.0 / 64;
 
-// Its head has one anchor for each square of this many pixels, and these channels at each.
+// The compact head has one anchor for each square of this many pixels, and these channels at each.
 inline constexpr int kHeadStride = 4;
 enum HeadChannel : uint8_t {
   kPresence = 0,     // the logit of P(cell)
@@ -77,5 +97,9 @@ enum HeadChannel : uint8_t {
   kHeadChannels = 8,
 };
 inline constexpr double kAnchorSide = 14;
+
+inline constexpr int kPatchSide = 46;
+inline constexpr int kPatchStride = 4;
+inline constexpr int kUnetStride = 2;
 
 }  // namespace cdscore

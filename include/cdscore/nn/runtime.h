@@ -39,7 +39,7 @@ void RequireDevice(const std::string& name);
 // The reference. `device` is "cpu" or "cuda".
 std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string& device = "cpu");
 
-// For the compact architecture. Gives the same bits on every CPU for which Int8IsAvailable().
+// For a model that HasInt8(). Gives the same bits on every CPU for which Int8IsAvailable().
 // `usual_side` is the side of the tiles to lay the weights out for.
 std::unique_ptr<Runtime> MakeInt8Runtime(const Model& model, int usual_side);
 bool Int8IsAvailable();

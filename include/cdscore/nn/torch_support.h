@@ -13,6 +13,8 @@ namespace cdscore {
 // Weights beyond this saturate on CPUs without VNNI, and silently give other results.
 inline constexpr int kLargestInt8Weight = 63;
 
+using TensorMap = std::map<std::string, at::Tensor>;
+
 at::Tensor ToTensor(const Weights& weights);
 Weights ToWeights(const at::Tensor& tensor);
 
@@ -35,9 +37,13 @@ void UseOneTorchThread();
 using LayerFunction =
     std::function<at::Tensor(size_t index, const at::Tensor& input, const at::Tensor& residual)>;
 
+using LayerObserver = std::function<void(size_t index, const at::Tensor& output)>;
+
 // Runs the layers in order, dropping each activation after its last use. Returns the outputs.
+// `frozen` holds the tensors of any transformer stages.
 std::vector<at::Tensor> Forward(const Network& network, const at::Tensor& image,
-                                const LayerFunction& compute);
+                                const LayerFunction& compute, const TensorMap& frozen = {},
+                                const LayerObserver& observe = {});
 
 at::Tensor Convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight,
                     const at::Tensor& bias);

@@ -18,7 +18,7 @@ struct CohortSlide {
 };
 
 // Its size does not grow with the cohort, but for a dot a slide.
-Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record,
-                  const Table& patients);
+Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record, const Table& patients,
+                  const Measure& measure);
 
 }  // namespace cdscore

@@ -13,6 +13,9 @@ void RequireFitsInMemory(int64_t width, int64_t height);
 // Images are 8-bit RGB. Decoding throws an Error that names no file, also for a cut-off stream.
 cv::Mat DecodeJpeg(std::string_view bytes);
 cv::Mat DecodePng(std::string_view bytes);
+// The values as stored, in 16 bits: palette indices, grey levels, or a pixel's largest colour.
+cv::Mat DecodePngValues(std::string_view bytes);
+
 std::string EncodeJpeg(const cv::Mat& rgb, int quality);
 std::string EncodePng(const cv::Mat& rgb_or_grey);
 

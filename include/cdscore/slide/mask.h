@@ -6,7 +6,9 @@
 
 namespace cdscore {
 
-inline Box ToBox(cv::Rect2d rect) { return {{rect.x, rect.y}, {rect.br().x, rect.br().y}}; }
+inline Box ToBox(cv::Rect2d rect, double downsample = 1) {
+  return {Point{rect.x, rect.y} * downsample, Point{rect.br().x, rect.br().y} * downsample};
+}
 
 // The pixels that a box touches, at `downsample` times its scale.
 inline cv::Rect PixelsUnder(const Box& box, double downsample = 1) {
@@ -28,6 +30,8 @@ struct Raster {
   // The nearest pixel to a point outside.
   cv::Point PixelAt(Point point) const;
   cv::Rect PixelsIn(const Box& box) const;
+  // For each column and each row of a finer image's `pixels`, ours that holds its centre.
+  std::pair<std::vector<int>, std::vector<int>> IndicesOf(cv::Rect pixels, double downsample) const;
   Point CornerOf(cv::Point pixel) const;
   Box BoxOf(cv::Rect pixels) const { return {CornerOf(pixels.tl()), CornerOf(pixels.br())}; }
 };

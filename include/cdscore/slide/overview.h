@@ -12,6 +12,8 @@ struct Overview {
   Mpp mpp;  // of `rgb`
 
   static Overview Read(const Slide& slide, Mpp slide_mpp);
+  // At another scale; see SlideView.
+  static Overview Read(const Slide& slide, Mpp slide_mpp, double downsample, double tolerance);
 };
 
 }  // namespace cdscore

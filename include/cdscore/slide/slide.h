@@ -16,10 +16,10 @@ class Slide {
 
   // What the file states, if cells can be scored at that. For pixels that are not quite square it
   // is the geometric mean, which keeps areas right.
-  std::optional<Mpp> PlausibleMpp() const;
+  std::optional<Mpp> PlausibleMpp(Mpp coarsest = kCoarsestMpp) const;
 
   // `given` if there is one, else the plausible one. It is never guessed: otherwise this throws.
-  Mpp Resolution(std::optional<Mpp> given) const;
+  Mpp Resolution(std::optional<Mpp> given, Mpp coarsest = kCoarsestMpp) const;
 
   SlideFrame Frame(std::optional<Mpp> given) const;
 

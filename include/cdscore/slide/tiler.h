@@ -21,7 +21,8 @@ inline constexpr int kTileStride = 32;
 struct TileGrid {
   int core = 1024;
   int margin = 32;
-  int shift = 0;  // moves the grid up and left
+  int shift = 0;           // moves the grid up and left
+  int step = kTileStride;  // cores start on multiples of this
 };
 
 // Tiles in reading order whose cores cover the mask, and shrink where it is sparse.

@@ -1,25 +1,26 @@
 #pragma once
 
 #include "cdscore/core/error.h"
+#include "cdscore/core/measure.h"
 #include "cdscore/io/table.h"
-#include "cdscore/spatial/census.h"
+#include "cdscore/metrics/tally.h"
 
 namespace cdscore {
 
-// Immune cells by distance from the tumor's front, which is negative inside the tumor.
+// Immune cells, or positive area, by distance from the tumor's front, which is negative inside the
+// tumor.
 struct Curve {
   struct Bin {
     Microns distance;  // of its centre
     double area_mm2 = 0;
-    double immune = 0;
+    double amount = 0;  // times the measure's scale
 
     // Missing, not zero, where there is no tissue.
-    Figure Density() const { return Ratio(immune, area_mm2); }
+    Figure Density() const { return Ratio(amount, area_mm2); }
   };
   std::vector<Bin> bins;
+  const Measure* measure = &kCellDensity;
 
-  // From bins that lie evenly on both sides of the front.
-  static Curve FromCensuses(const std::vector<Census>& censuses, Microns width);
   static Curve Read(const fs::path& path);
   Table ToTable() const;
 
@@ -29,8 +30,9 @@ struct Curve {
 
 struct CurvePeak {
   Microns distance;
-  double density = 0;       // per mm2
-  double cells_per_mm = 0;  // the area under the curve, where it stays above half the peak
+  double density = 0;
+  double area_under =
+      0;  // in densities times mm: under the curve, where it stays above half the peak
 };
 
 // On the curve smoothed over 50 um, leaving out bins with under a tenth of the usual tissue.

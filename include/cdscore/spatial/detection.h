@@ -10,6 +10,8 @@ namespace cdscore {
 
 inline constexpr const char* kSummaryFile = "summary.json";
 inline constexpr const char* kCellsFile = "cells.csv";
+inline constexpr const char* kMaskFile = "mask.tif";
+inline constexpr const char* kNodesFile = "nodes.geojson";
 inline constexpr const char* kOverviewFile = "pictures/overview.jpg";
 
 // Besides the artefacts, the parts of the tissue that were not searched.
@@ -27,8 +29,16 @@ struct Detection {
   Snapshot overview;
   std::vector<Snapshot> fields;
 
+  bool HasOnlyImmune() const {
+    return summary.contains("counts") && At(summary, "/counts/tumor").is_null();
+  }
+
   // Writes all but the report, and returns the record to commit.
   Json Save(ResultFolder& result) const;
+  // The same less the cells, which the other methods do not have.
+  Json SaveTissue(ResultFolder& result) const;
+  // The same less the tissue.
+  Json SaveOverview(ResultFolder& result) const;
   static Detection Load(const fs::path& folder);
   // Only the summary, the frame and the resolution.
   static Detection LoadSummary(const fs::path& folder);

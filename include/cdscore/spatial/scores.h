@@ -19,7 +19,7 @@ struct ScoreSettings {
   std::optional<double> excluded_margin;
   bool qupath_crop = true;
 
-  void Declare(Options& options);
+  void Declare(Options& options, bool with_phenotypes = true);
 };
 
 // Outlines, and the file to blame for them. Both are empty when there are none.
@@ -44,6 +44,11 @@ struct Scores {
 // Throws if the outlines miss the tissue, or reach into tissue that was not analysed.
 Scores Score(const Detection& detection, const OutlineFile& outlines,
              const ScoreSettings& settings);
+
+// A row for each entry of a record's "regions".
+Table RegionTable(const Json& regions, const std::vector<std::string>& columns);
+// Records the front's length, and warns if there is none.
+void DescribeFront(Scores& scores, const OutlineFile& outlines, Mpp mpp);
 
 // Another tool's cells, whose tissue is all that the outlines cover.
 Detection DetectionOfCells(Cells cells, const OutlineFile& outlines, const SlideFrame& frame,

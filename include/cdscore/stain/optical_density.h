@@ -17,4 +17,7 @@ cv::Mat ToTransmission(const cv::Mat& density);
 // For cv::transform: takes amounts of two stains, and of what neither explains, to density.
 cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second);
 
+// The principal components of some colours as rows, the largest first.
+cv::Matx33d PrincipalAxes(const std::vector<cv::Vec3f>& colours);
+
 }  // namespace cdscore

@@ -8,12 +8,13 @@
 
 namespace cdscore {
 
-// A network's weights under AdamW.
+// A network's weights under an optimiser.
 class Learner {
  public:
   struct StepSettings {
     std::array<double, 3> rates{};  // by Part; a part at 0 is frozen
     double weight_decay = 0;
+    std::string optimizer;  // as in Recipe
   };
 
   // From `state`: a model's weights, an earlier State(), or RandomWeights().

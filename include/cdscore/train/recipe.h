@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cdscore/dataset/dataset.h"
+#include "cdscore/nn/network.h"
 
 namespace cdscore {
 
@@ -14,6 +15,7 @@ struct SourceSettings {
   std::optional<int> count;
   std::optional<std::string> self_label_as;
   std::vector<std::string> validation_groups;
+  bool validates = true;
   std::string credit;
 
   void Declare(Options& options);
@@ -27,6 +29,7 @@ struct Phase {
   double pyramid_rate_share = 1;
   bool self_label = true;
   bool quantized = false;
+  bool mine_negatives = false;
 
   void Declare(Options& options);
 };
@@ -39,7 +42,9 @@ struct Recipe {
   int batch = 32;
   int crop = 128;
   int epoch_steps = 250;
-  double weight_decay = 0.05;
+  std::optional<int> patience;
+  std::optional<std::string> optimizer;
+  std::optional<double> weight_decay;
   int seed = 0;
   std::optional<Microns> suppression_radius;
   std::map<std::string, double> thresholds;
@@ -48,7 +53,7 @@ struct Recipe {
   void Declare(Options& options);
 };
 
-// The schedule for a recipe that gives none.
-std::vector<Phase> DefaultPhases(bool fine_tuning, bool compact);
+// Gives a recipe the schedule and optimiser that it leaves open.
+void FillDefaults(Recipe& recipe, const Architecture& architecture, bool fine_tuning);
 
 }  // namespace cdscore

@@ -5,6 +5,11 @@
 
 namespace cdscore {
 
+// Labels the immune cells of images that came without any, once, by a compact model. Where an image
+// has a count of N, they are its N likeliest.
+void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
+                    const std::string& device);
+
 // Labels the images that came without cells.
 //
 // Immune cells are the student's, the model as it is now: where an image has a count of N, the N
@@ -22,7 +27,6 @@ class SelfLabeller {
     TrainingImage* image = nullptr;
     std::vector<Label> nuclei;
   };
-  std::vector<Peak> PeaksOf(const TrainingImage& image, const Runtime& runtime) const;
 
   Microns radius_;
   std::vector<Entry> entries_;

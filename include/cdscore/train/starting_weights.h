@@ -9,8 +9,10 @@ namespace cdscore {
 // For a Learner: with the batch normalisation that a model's weights no longer have.
 NamedWeights RandomWeights(const Architecture& architecture, int seed);
 
-// Replaces the backbone by the ImageNet weights in a safetensors file of timm's.
-void LoadBackbone(const Architecture& architecture, const fs::path& file, NamedWeights& weights);
+// Replaces the backbone by that in a safetensors file: timm's, Hugging Face's SegFormer, or a model
+// of ours. `name` is the file to blame.
+void LoadBackbone(const Architecture& architecture, std::string_view file, const fs::path& name,
+                  NamedWeights& weights);
 
 // The weights of a Hugging Face model such as timm/resnet18.a1_in1k, fetched with curl into the
 // user's cache the first time.

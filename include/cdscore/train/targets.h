@@ -21,8 +21,8 @@ struct Batch {
   int side = 0;
   int count = 0;
   std::vector<uint8_t> inverted;  // 255 - RGB
-  // For the compact network by crop, TargetChannel, row and column; else by crop, anchor and
-  // AnchorTarget.
+  // For the compact network by crop, TargetChannel, row and column. For the published one by
+  // crop, anchor and AnchorTarget. For the others each crop's MapTargets.
   std::vector<float> targets;
 
   void Add(const Sample& crop, Architecture::Kind kind);

@@ -8,7 +8,9 @@ struct TrainingRun {
   Recipe recipe;
   // Says what is to be trained. If it has weights they are fine-tuned.
   Model start;
-  fs::path backbone;  // if it has none, ImageNet weights to start from; may be empty
+  // If it has none, the name and bytes of a file with a backbone to start from; may be empty.
+  fs::path backbone_name;
+  std::string backbone;
   std::string device = "cpu";
   // Written after each epoch, and resumed from if it holds the same `digest`.
   fs::path checkpoint;
@@ -20,7 +22,8 @@ struct TrainedModel {
   // For each epoch its step, loss, thresholds and validation figures. When fine-tuning, the first
   // entry is the model as it came.
   Json history;
-  // The entry of the epoch that was kept: of the last phase, the one with the best validation mAP.
+  // The entry of the epoch that was kept: of the last phase, the one with the best validation mAP,
+  // or Dice, or patch accuracy.
   Json kept;
 };
 

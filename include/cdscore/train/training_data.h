@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cdscore/dataset/sample.h"
+#include "cdscore/metrics/bootstrap.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/train/recipe.h"
 
@@ -23,9 +24,15 @@ struct TrainingSource {
 };
 
 // Loads the train and val splits. The test split is never opened.
-TrainingSource LoadSource(const SourceSettings& settings, Mpp model_mpp);
+TrainingSource LoadSource(const SourceSettings& settings, const Model& model);
+
+// Drops the data set's test split, and says for each other entry whether it validates.
+std::vector<bool> SplitForTraining(Dataset& dataset, const SourceSettings& settings);
 
 // Identifies everything that was loaded, for telling whether a checkpoint belongs to it.
 std::string Digest(const std::vector<TrainingSource>& sources);
+
+// Validation figures as they are recorded: to four decimals, and without the undefined ones.
+Json RoundedFigures(const NamedFigures& figures);
 
 }  // namespace cdscore

@@ -3,30 +3,18 @@
 #include <mutex>
 
 #include "cdscore/detect/detector.h"
+#include "cdscore/workflow/finder_settings.h"
 #include "cdscore/workflow/models.h"
 #include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
-struct FinderSettings {
-  std::vector<ModelName> models;
-  std::optional<std::string> stain;
-  std::string device = "cpu";
-  std::optional<std::string> precision;
-  bool artefacts = true;
-  TileGrid grid;
-
-  void Declare(Options& options);
-};
-
 // What was found in the tissue that was asked for.
-struct Findings {
-  Stain stain = Stain::kIhc;
-  Json model;  // its name, hash, precision and thresholds
-  Cells cells;
-  Mask searched;      // the tissue asked for, less artefacts; the cells lie in it
-  cv::Mat artefacts;  // the Artefact at each of its pixels
-  Cells weak_cells;   // those under the thresholds, if they were asked for
+struct Findings : Searched {
+  Json model;                            // its name, hash, precision and thresholds
+  Cells cells;                           // they lie in the mask
+  Cells weak_cells;                      // those under the thresholds, if they were asked for
+  const Detector* likelihood = nullptr;  // set if the model has a map, and finds only immune cells
 };
 
 // Picks the model for each slide's stain, and searches the slide with it. Models are loaded once.
@@ -55,15 +43,14 @@ class CellFinder {
  private:
   struct Member {
     LoadedModel loaded;
-    std::once_flag built;
-    std::unique_ptr<Detector> detector;
+    Lazy<Detector> detector;
   };
 
-  const Detector& DetectorOf(Member& member) const;
+  const Detector& DetectorOf(const Member& member) const;
 
   FinderSettings settings_;
-  bool int8_ = false;
-  mutable std::deque<Member> members_;
+
+  std::deque<Member> members_;
   Json identity_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "cdscore/batch/slide_state.h"
 #include "cdscore/batch/slurm.h"
+#include "cdscore/workflow/area_settings.h"
 #include "cdscore/workflow/slide_job.h"
 
 namespace cdscore {
@@ -19,10 +20,12 @@ struct CohortSettings {
 
   fs::path manifest;
   DetectSettings detect;
+  AreaSettings area;
   SlurmSettings slurm;
   MergeSettings merge;
 
   void DeclareFor(Step step, Options& options);
+  std::unique_ptr<SlideMethod> MakeMethod() const;
 };
 
 // A manifest, the settings that it is run with, and the folder that holds its results.
@@ -31,17 +34,20 @@ struct CohortSettings {
 // those that the slide, the outlines and the settings have now.
 class Cohort {
  public:
-  // `finder` is CellFinder::Identity().
-  Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json finder);
+  // `identity` is that of the SlideMethod.
+  Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json identity,
+         Mpp coarsest = kCoarsestMpp);
   // With the settings of the last run or submission into that folder, unless `given` has its own.
   static Cohort Stored(const CohortSettings& given, const fs::path& folder);
   void StoreSettings() const;
+  void CreateFolder() const;
 
   const Manifest& GetManifest() const { return manifest_; }
   const std::vector<CohortRow>& Rows() const { return manifest_.rows; }
   fs::path FolderOf(const CohortRow& row) const { return folder_ / row.name; }
   // What must be the same for densities to be comparable.
   Json Method() const;
+  const Measure& GetMeasure() const { return HasOneStep(identity_) ? kPositiveArea : kCellDensity; }
   // Logs the manifest's problems, and throws if it has any.
   void RequireSoundManifest() const;
 
@@ -49,12 +55,12 @@ class Cohort {
   // On all threads.
   std::vector<SlideState> States() const;
 
-  // The row's detection, and the settings that its scoring adds.
+  // The row's first step, and the settings that its scoring adds.
   SlideJob JobOf(const CohortRow& row) const;
   ScoreSettings ScoringOf(const CohortRow& row) const;
 
   // Brings the row up to date. The caller holds the lock at LockOf().
-  void Process(const CohortRow& row, const CellFinder& finder, bool force,
+  void Process(const CohortRow& row, const SlideMethod& method, bool force,
                bool shows_progress) const;
   fs::path LockOf(const CohortRow& row) const;
   void RecordFailure(const CohortRow& row, const std::string& error) const;
@@ -66,6 +72,7 @@ class Cohort {
     std::string cells;
     std::string scores;
   };
+  SlideState StateOf(const CohortRow& row, const Json& note) const;
   Digests ExpectedDigests(const CohortRow& row, const Json& note) const;
   fs::path NoteFile(const CohortRow& row) const;
   Json NoteOf(const CohortRow& row) const;
@@ -73,7 +80,7 @@ class Cohort {
   Manifest manifest_;
   fs::path folder_;
   DetectSettings settings_;
-  Json finder_;
+  Json identity_;
 };
 
 // Counts by status, and the slides that need attention.

@@ -14,7 +14,7 @@ struct CohortCheck {
 // Opens the slide and the outlines of each unfinished row among `rows`, and logs every problem, the
 // manifest's included. A thorough check also reads the overviews. See RunIsolated() on threads.
 CohortCheck CheckCohort(const Cohort& cohort, const std::vector<size_t>& rows,
-                        const CellFinder& finder, bool thorough);
+                        const SlideMethod& method, bool thorough);
 
 // The faulty slides then show as failed.
 void RecordFaults(const Cohort& cohort, const CohortCheck& check);

@@ -9,6 +9,7 @@ struct NamedCurve {
   std::string name;
   fs::path file;
   Curve curve;
+  std::vector<double> series;
 };
 
 // Two sets of curves, such as H&E and IHC, and which of them show the same case.

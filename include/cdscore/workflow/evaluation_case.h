@@ -4,14 +4,9 @@
 #include "cdscore/report/evaluation_report.h"
 #include "cdscore/workflow/cell_files.h"
 #include "cdscore/workflow/cell_finder.h"
+#include "cdscore/workflow/evaluator.h"
 
 namespace cdscore {
-
-// One image to evaluate. With no file of predictions, a model makes them.
-struct EvaluationCase {
-  DatasetEntry entry;  // its image is empty if only cell files are given
-  fs::path predictions;
-};
 
 struct CaseResult {
   Outcomes outcomes;

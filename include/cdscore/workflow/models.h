@@ -26,6 +26,10 @@ struct LoadedModel {
 };
 
 LoadedModel LoadModel(const ModelName& name);
+// The same, and throws if it is for another task.
+LoadedModel LoadModel(const ModelName& name, Task task);
+
+Error UnusableModel(const ModelName& name, const Error& cause);
 
 // Its name, hash and thresholds.
 Json Describe(const LoadedModel& loaded);

@@ -12,8 +12,8 @@ namespace cdscore {
 // The annotation files of a folder, by the name of the slide that each belongs to.
 class AnnotationFolder {
  public:
-  // Whether a result folder within it stands for its cells.
-  enum Content : uint8_t { kFilesOnly, kFilesAndResults };
+  // What a result folder within it stands for: its lymph nodes, or whatever it found.
+  enum Content : uint8_t { kOutlines, kPredictions };
   AnnotationFolder(const fs::path& folder, Content content);
 
   // As the files spell them.
@@ -44,8 +44,8 @@ class FileOrFolder {
   std::optional<AnnotationFolder> folder_;
 };
 
-// `path` itself, or the cells of the result folder that it is.
-fs::path CellFileOf(const fs::path& path);
+// `path` itself, or the cells, mask or nodes of the result folder that it is.
+fs::path FoundFileOf(const fs::path& path);
 
 // Whether `path` is a folder of many slides' files, and not one slide's result.
 bool IsFolderOfAnnotations(const fs::path& path);

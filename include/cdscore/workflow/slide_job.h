@@ -1,7 +1,9 @@
 #pragma once
 
+#include "cdscore/io/table.h"
 #include "cdscore/spatial/scores.h"
-#include "cdscore/workflow/cell_finder.h"
+#include "cdscore/workflow/finder_settings.h"
+#include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
@@ -14,7 +16,13 @@ struct DetectSettings {
   ScoreSettings scoring;
 
   void Declare(Options& options);
+  // Less what only cells have.
+  void DeclareForArea(Options& options);
 };
+
+// `detect` finds cells in one step and scores them in another. The other methods have one step, and
+// name themselves in their identity.
+inline bool HasOneStep(const Json& identity) { return identity.contains("method"); }
 
 // One slide on its way to a result folder.
 struct SlideJob {
@@ -25,11 +33,28 @@ struct SlideJob {
   bool shows_progress = true;
   std::vector<std::string> notes;  // shown as warnings
 
-  // Given to `detect --config`, it repeats this job.
-  Json Config() const;
-  // All that decides the cells, given the files' fingerprints and the finder's identity.
+  // Given to --config, it repeats this job. `recorded` are its settings.
+  Json Config(const Json& recorded) const;
+  // All that decides summary.json, given the files' fingerprints and the method's identity.
   Json Inputs(const std::string& slide_fingerprint, const std::string& outlines,
-              const Json& finder) const;
+              const Json& identity) const;
+  Json Inputs(const Json& identity) const;
+
+  // Throws if it needs regions and has none.
+  OutlineFile ReadOutlines(const SlideFrame& frame) const;
+  // Adds the marker, the notes, the versions and the config to a summary, and logs its warnings.
+  void Sign(Json& summary, const Json& recorded) const;
+};
+
+// The part of a slide that a job asks for.
+struct AskedTissue {
+  Survey survey;
+  PieceMap pieces;
+  cv::Mat wanted;   // on the overview's raster
+  Regions skipped;  // the rest of the tissue
+
+  // Throws if the outlines or the excluded pieces do not fit the slide.
+  AskedTissue(const SlideJob& job, const Slide& slide, const OutlineFile& outlines);
 };
 
 struct SlideResult {
@@ -37,11 +62,16 @@ struct SlideResult {
   Table regions;  // without rows unless it was scored
 };
 
-// Detects, and scores too if there are regions.
-SlideResult RunSlideJob(const SlideJob& job, const CellFinder& finder);
+// A way to turn a slide into a result folder. Models are loaded once. Safe from any thread.
+class SlideMethod {
+ public:
+  virtual ~SlideMethod() = default;
 
-// A table for the terminal; a slide that failed has no row.
-std::string DescribeResults(const std::vector<std::optional<SlideResult>>& results,
-                            const fs::path& out);
+  // The settings and the models' hashes: all of the method that decides a result.
+  virtual const Json& Identity() const = 0;
+  // Throws if Run() would refuse a slide that looks like that.
+  virtual void RequireStain(const SlideJob& /*job*/, std::optional<Stain> /*seen*/) const {}
+  virtual SlideResult Run(const SlideJob& job) const = 0;
+};
 
 }  // namespace cdscore

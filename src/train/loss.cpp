@@ -1,4 +1,4 @@
-#include "cdscore/train/detection_loss.h"
+#include "cdscore/train/loss.h"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/binary_cross_entropy_with_logits.h>
@@ -10,12 +10,18 @@
 
 namespace cdscore {
 
+namespace {
+
+at::Tensor TargetsOf(const Batch& batch, at::IntArrayRef shape, const at::Tensor& output) {
+  return at::from_blob(const_cast<float*>(batch.targets.data()), shape, at::kFloat)
+      .to(output.device());
+}
+
+// A focal loss on presence, L1 on place and size, and cross-entropy on the allowed classes.
 at::Tensor DetectionLoss(const at::Tensor& output, const Batch& batch) {
   constexpr double kTiny = 1e-6;
   const at::Tensor targets =
-      at::from_blob(const_cast<float*>(batch.targets.data()),
-                    {batch.count, kTargetChannels, output.size(2), output.size(3)}, at::kFloat)
-          .to(output.device());
+      TargetsOf(batch, {batch.count, kTargetChannels, output.size(2), output.size(3)}, output);
   const std::vector<at::Tensor> said =
       output.to(at::kFloat).contiguous().split_with_sizes({1, 2, 2, kClassCount}, 1);
   const at::Tensor wanted = targets.narrow(1, kTargetPresence, 1);
@@ -43,6 +49,7 @@ at::Tensor DetectionLoss(const at::Tensor& output, const Batch& batch) {
          (wanted.sum() + batch.count);
 }
 
+// A focal loss on the classes, and smooth L1 on the boxes.
 at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs, const Batch& batch) {
   constexpr double kAlpha = 0.25;
   const auto by_anchor = [&](size_t first, int64_t values) {
@@ -53,9 +60,7 @@ at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs, const Batch& batch
   };
   const at::Tensor logits = by_anchor(0, kClassCount);
   const at::Tensor targets =
-      at::from_blob(const_cast<float*>(batch.targets.data()),
-                    {batch.count, logits.size(1), kAnchorTargets}, at::kFloat)
-          .to(logits.device());
+      TargetsOf(batch, {batch.count, logits.size(1), kAnchorTargets}, logits);
   const at::Tensor wanted = targets.narrow(2, kAnchorIsClass, kClassCount).contiguous();
   const at::Tensor has_box = targets.narrow(2, kAnchorHasBox, 1);
   const at::Tensor focus = (logits.detach().sigmoid() - wanted).square() *
@@ -69,6 +74,31 @@ at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs, const Batch& batch
           .sum() /
       4;
   return (classes + boxes) / has_box.sum().clamp_min(1);
+}
+
+// Cross-entropy and, for its share, one less the Dice coefficient of the whole batch.
+at::Tensor MapLoss(const at::Tensor& output, const Batch& batch, double dice_share) {
+  const at::Tensor logits = output.to(at::kFloat).contiguous();
+  const at::Tensor targets =
+      TargetsOf(batch, {batch.count, 2, logits.size(2), logits.size(3)}, logits);
+  const at::Tensor wanted = targets.narrow(1, 0, 1).contiguous();
+  const at::Tensor weight = targets.narrow(1, 1, 1).contiguous();
+  const at::Tensor cross_entropy =
+      at::binary_cross_entropy_with_logits(logits, wanted, weight, {}, at::Reduction::Sum) /
+      weight.sum().clamp_min(1);
+  const at::Tensor said = logits.sigmoid() * weight;
+  const at::Tensor dice =
+      (2 * (said * wanted).sum() + 1) / (said.sum() + (wanted * weight).sum() + 1);
+  return (1 - dice_share) * cross_entropy + dice_share * (1 - dice);
+}
+
+}  // namespace
+
+at::Tensor Loss(Architecture::Kind kind, const std::vector<at::Tensor>& outputs,
+                const Batch& batch) {
+  if (kind == Architecture::kCompact) return DetectionLoss(outputs[0], batch);
+  if (kind == Architecture::kPublished) return AnchorLoss(outputs, batch);
+  return MapLoss(outputs[0], batch, kind == Architecture::kUnet ? 0.3 : 0);
 }
 
 }  // namespace cdscore

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <opencv2/core.hpp>
+
+namespace cdscore {
+
+// Ruifrok and Johnston's DAB channel, on the scale of scikit-image's rgb2hed.
+class DabMeter {
+ public:
+  DabMeter();
+
+  // Negative where scikit-image gives 0.
+  float Of(cv::Vec3b pixel) const {
+    return by_colour_[0][pixel[0]] + by_colour_[1][pixel[1]] + by_colour_[2][pixel[2]];
+  }
+  // As PixelLabels: positive above the threshold, and else negative.
+  cv::Mat Label(const cv::Mat& rgb, float threshold) const;
+
+ private:
+  std::array<std::array<float, 256>, 3> by_colour_{};
+};
+
+// The margin study's.
+inline constexpr double kUsualDabThreshold = 0.095;
+
+}  // namespace cdscore

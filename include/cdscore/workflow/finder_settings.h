@@ -1,0 +1,48 @@
+#pragma once
+
+#include <mutex>
+
+#include "cdscore/nn/runtime.h"
+#include "cdscore/slide/tiler.h"
+#include "cdscore/workflow/models.h"
+
+namespace cdscore {
+
+// Which models run on a slide, and how.
+struct FinderSettings {
+  std::vector<ModelName> models;
+  std::optional<std::string> stain;
+  std::string device = "cpu";
+  std::optional<std::string> precision;
+  bool artefacts = true;
+  TileGrid grid;
+
+  void Declare(Options& options);
+
+  // Its record, with the models' hashes and their arithmetic. Throws if the settings do not go
+  // together, or with those models.
+  Json IdentityWith(const std::vector<const LoadedModel*>& loaded) const;
+  // `identity` is from IdentityWith().
+  std::unique_ptr<Runtime> RuntimeOf(const Model& model, const Json& identity) const;
+
+  // The stain to score a slide as. Throws if that conflicts with the marker, or is not among those
+  // `served` by the `option`, which is "model" or "method".
+  Stain ChooseStain(const fs::path& path, std::optional<Stain> seen, const std::string& marker,
+                    const std::vector<Stain>& served, const std::string& option) const;
+};
+
+// Made when it is first needed, so in the process that uses it.
+template <typename T>
+class Lazy {
+ public:
+  const T& Get(const std::function<std::unique_ptr<T>()>& make) const {
+    std::call_once(made_, [&] { value_ = make(); });
+    return *value_;
+  }
+
+ private:
+  mutable std::once_flag made_;
+  mutable std::unique_ptr<T> value_;
+};
+
+}  // namespace cdscore

@@ -1,0 +1,63 @@
+#include "cdscore/report/comparison.h"
+
+#include "cdscore/core/text.h"
+
+namespace cdscore {
+
+Table FiguresWithIntervals(const Json& metrics, const std::vector<std::string>& pointers) {
+  Table table{{"figure", "value", "95% from", "to"}};
+  for (const std::string& name : pointers) {
+    const Json& interval = At(metrics, "/intervals" + name);
+    if (!At(metrics, name).is_null())
+      table.rows.push_back({ReplaceAll(name.substr(1), "/", "."), At(metrics, name),
+                            At(interval, "/0"), At(interval, "/1")});
+  }
+  return table;
+}
+
+void AddComparisonPlots(Page& page, const Comparison& comparison, const std::string& scatter_name,
+                        const std::string& suffix) {
+  Plot scatter{.x_label = comparison.reference_label,
+               .y_label = comparison.measured_label,
+               .series = {{.style = Plot::Style::kFaintLine}, {.style = Plot::Style::kDots}}};
+  Plot differences{.x_label = "Mean of both",
+                   .y_label = "Difference from the reference",
+                   .series = {{.style = Plot::Style::kDots}}};
+  double most = 1;
+  for (size_t i = 0; i < comparison.reference.size(); ++i) {
+    const double reference = comparison.reference[i];
+    const double measured = comparison.measured[i];
+    scatter.series[1].points.push_back({reference, measured});
+    differences.series[0].points.push_back({(reference + measured) / 2, measured - reference});
+    most = std::max({most, reference, measured});
+  }
+  scatter.series[0].points = {{0, 0}, {most, most}};
+  const CountAgreement agreement = CompareCounts(comparison.reference, comparison.measured);
+  for (const auto& [figure, label] : {std::pair(agreement.lower_limit, "lower limit"),
+                                      {agreement.bias, "bias"},
+                                      {agreement.upper_limit, "upper limit"}}) {
+    if (figure) differences.y_rules.push_back({*figure, label});
+  }
+  page.AddPlot(scatter, "Each dot is an image.", "plots/" + scatter_name + suffix);
+  page.AddPlot(differences, "Bland-Altman plot, with the limits of agreement.",
+               "plots/bland-altman" + suffix);
+}
+
+std::string SampleText(const Json& protocol) {
+  std::string text = "Protocol: " + Display(protocol.at("images")) + " images in " +
+                     Display(protocol.at("groups")) + " groups";
+  if (!At(protocol, "/split").is_null()) text += " (split " + TextAt(protocol, "/split") + ")";
+  if (!At(protocol, "/method").is_null()) text += ", method " + TextAt(protocol, "/method");
+  if (!At(protocol, "/model").is_null())
+    text += ", model " + TextAt(protocol, "/model/name") + " in " +
+            TextAt(protocol, "/model/precision");
+  return text + ". ";
+}
+
+std::string IntervalText(const Json& protocol) {
+  if (protocol.at("groups") < 2) return "";
+  return " Intervals are from " + Display(protocol.at("bootstrap_draws")) +
+         " bootstrap draws of whole groups.";
+}
+
+}  // namespace cdscore

@@ -1,0 +1,68 @@
+#include "cdscore/stain/macenko.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "cdscore/stain/optical_density.h"
+#include "cdscore/stain/stain_kind.h"
+
+namespace cdscore {
+namespace {
+
+template <typename Key>
+float Percentile(const std::vector<cv::Vec3f>& densities, size_t percent, Key key) {
+  std::vector<float> values(densities.size());
+  std::ranges::transform(densities, values.begin(), key);
+  const auto at = values.begin() + static_cast<ptrdiff_t>((values.size() - 1) * percent / 100);
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+// Its first two rows are the least-squares amounts.
+cv::Matx33f Unmixing(const StainBasis& basis) {
+  return MixingMatrix(basis.haematoxylin, basis.eosin).inv();
+}
+
+}  // namespace
+
+std::optional<StainBasis> EstimateStains(const cv::Mat& rgb, cv::Vec3b glass) {
+  constexpr float kLeastDensity = 0.15F;
+  std::vector<cv::Vec3f> stained;
+  for (const cv::Vec3b& pixel : cv::Mat_<cv::Vec3b>(rgb)) {
+    const cv::Vec3f density = DensityOf(pixel, glass);
+    if (std::min({density[0], density[1], density[2]}) >= kLeastDensity) stained.push_back(density);
+  }
+  if (stained.size() < 100) return std::nullopt;
+  const cv::Matx33d axes = PrincipalAxes(stained);
+  const cv::Vec3f first = cv::Vec3d(axes.row(0).val) * (axes(0, 1) < 0 ? -1.0 : 1.0);
+  const cv::Vec3f second = cv::Vec3d(axes.row(1).val);
+  const auto extreme = [&](size_t percent) {
+    const float angle = Percentile(stained, percent, [&](cv::Vec3f density) {
+      return std::atan2(density.dot(second), density.dot(first));
+    });
+    return first * std::cos(angle) + second * std::sin(angle);
+  };
+  StainBasis basis{extreme(1), extreme(99)};
+  if (basis.haematoxylin[0] < basis.eosin[0]) std::swap(basis.haematoxylin, basis.eosin);
+  if (cv::norm(basis.haematoxylin - basis.eosin) < 0.02) return std::nullopt;
+  const cv::Matx33f unmixing = Unmixing(basis);
+  for (int stain = 0; stain < 2; ++stain)
+    basis.strengths[stain] = std::max(
+        Percentile(stained, 99, [&](cv::Vec3f density) { return (unmixing * density)[stain]; }),
+        0.01F);
+  return basis;
+}
+
+cv::Mat Normalised(const cv::Mat& rgb, cv::Vec3b glass, const StainBasis& own) {
+  const StainBasis& reference = kReferenceStains;
+  const cv::Matx33f scale = cv::Matx33f::diag(
+      {reference.strengths[0] / own.strengths[0], reference.strengths[1] / own.strengths[1], 0});
+  cv::Mat density = ToOpticalDensity(rgb) - cv::Scalar(DensityOf(glass, cv::Vec3b::all(255)));
+  cv::transform(density, density,
+                MixingMatrix(reference.haematoxylin, reference.eosin) * scale * Unmixing(own));
+  cv::Mat normalised;
+  ToTransmission(density).convertTo(normalised, CV_8U, 255);
+  return normalised;
+}
+
+}  // namespace cdscore

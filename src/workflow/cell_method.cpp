@@ -1,0 +1,70 @@
+#include "cdscore/io/files.h"
+#include "cdscore/io/log.h"
+#include "cdscore/report/slide_report.h"
+#include "cdscore/workflow/methods.h"
+#include "cdscore/workflow/scoring.h"
+#include "cdscore/workflow/summarise.h"
+
+namespace cdscore {
+namespace {
+
+class CellMethod : public SlideMethod {
+ public:
+  explicit CellMethod(const FinderSettings& settings) : finder_(settings) {}
+
+  const Json& Identity() const override { return finder_.Identity(); }
+
+  void RequireStain(const SlideJob& job, std::optional<Stain> seen) const override {
+    finder_.ChooseStain(job.slide, seen, job.settings.marker);
+  }
+
+  SlideResult Run(const SlideJob& job) const override {
+    const ScoreSettings& scoring = job.settings.scoring;
+    LogDetail("opening " + job.slide.string());
+    const Slide slide(job.slide);
+    const OutlineFile outlines = job.ReadOutlines(slide.Frame(slide.Resolution(job.settings.mpp)));
+
+    // Both folders refuse now, rather than after the work.
+    const Json inputs = job.Inputs(Identity());
+    ResultFolder cells(job.destination, kSummaryFile, inputs);
+    cells.IsSourceOf(kScoresFile);
+    std::optional<ResultFolder> scored;
+    if (job.regions)
+      scored.emplace(
+          job.destination, kScoresFile,
+          ScoreInputs(ResultFolder::Digest(inputs), OutlineFingerprint(job.regions), scoring));
+
+    const Detection detection = Detect(job, slide, outlines);
+    Scores scores = scored ? Score(detection, outlines, scoring) : Scores();
+    LogDetail("writing the cells");
+    const Json record = detection.Save(cells);
+    LogDetail("writing the report");
+    SlideReport(detection, nullptr).WriteTo(cells);
+    cells.Commit(record);
+    if (scored)
+      CommitScores(detection, scores, scoring,
+                   ScoreConfig(job.destination.folder, job.regions, scoring), *scored);
+    return {detection.summary, scores.regions};
+  }
+
+ private:
+  Detection Detect(const SlideJob& job, const Slide& slide, const OutlineFile& outlines) const {
+    const AskedTissue asked(job, slide, outlines);
+    Findings findings = finder_.Find({slide, asked.survey, asked.wanted, job.settings.marker,
+                                      job.shows_progress ? BaseName(job.slide) : ""});
+    LogDetail("summarising");
+    Detection detection = SummariseCells(slide, asked, std::move(findings));
+    job.Sign(detection.summary, RecordOf(job.settings));
+    return detection;
+  }
+
+  CellFinder finder_;
+};
+
+}  // namespace
+
+std::unique_ptr<SlideMethod> MakeCellMethod(const FinderSettings& finder) {
+  return std::make_unique<CellMethod>(finder);
+}
+
+}  // namespace cdscore

@@ -1,0 +1,68 @@
+#include "cdscore/workflow/finder_settings.h"
+
+#include "cdscore/core/text.h"
+#include "cdscore/detect/detector.h"
+
+namespace cdscore {
+
+void FinderSettings::Declare(Options& options) {
+  options.Add(
+      "model", models,
+      "A built-in model or a model file; several detectors make an ensemble [by the stain]");
+  options.Add("stain", stain, "Overrule the stain that is seen").OneOf({"ihc", "he"});
+  options.Add("device", device, "Where the network runs").OneOf({"cpu", "cuda"});
+  options.Add("precision", precision, "The network's arithmetic [int8 where the CPU has it]")
+      .OneOf({"int8", "float32"});
+  options.Add("artefacts", artefacts, "Leave out ink, pigment, dark folds and, for cells, blur");
+  options.Add("tile_px", grid.core, "A tile's side without its margin, in the model's pixels")
+      .Within(128, 4096);
+  options.Add("tile_margin_px", grid.margin, "What the network sees beyond a tile, at least")
+      .Within(32, 512);
+  options.Add("tile_shift_px", grid.shift, "Move the grid of tiles, to check for seams")
+      .Within(0, 4096);
+}
+
+Json FinderSettings::IdentityWith(const std::vector<const LoadedModel*>& loaded) const {
+  if ((grid.core | grid.margin | grid.shift) % kTileStride != 0)
+    throw UsageError("--tile-px, --tile-margin-px and --tile-shift-px must be multiples of 32");
+  const bool has_int8 =
+      device == "cpu" && Int8IsAvailable() &&
+      std::ranges::all_of(loaded, [](const LoadedModel* one) { return one->model.HasInt8(); });
+  if (precision == "int8" && !has_int8) {
+    throw UsageError(
+        "--precision int8 needs a compact model and --device cpu on an x86 CPU with AVX2; use "
+        "float32");
+  }
+  Json identity = RecordOf(*this);
+  identity["precision"] = has_int8 && precision != "float32" ? "int8" : "float32";
+  identity["model"] = Json::array();
+  for (const LoadedModel* one : loaded) identity["model"].push_back(one->sha256);
+  return identity;
+}
+
+std::unique_ptr<Runtime> FinderSettings::RuntimeOf(const Model& model, const Json& identity) const {
+  const TileGrid tiles = GridFor(model, grid);
+  return identity.at("precision") == "int8" ? MakeInt8Runtime(model, tiles.core + 2 * tiles.margin)
+                                            : MakeFloatRuntime(model, device);
+}
+
+Stain FinderSettings::ChooseStain(const fs::path& path, std::optional<Stain> seen,
+                                  const std::string& marker, const std::vector<Stain>& served,
+                                  const std::string& option) const {
+  const Stain chosen =
+      stain ? StainNamed(*stain) : seen.value_or(marker.empty() ? served[0] : Stain::kIhc);
+  const std::string verdict = (stain ? "is given as " : "looks like ") + Title(chosen);
+  if (chosen != Stain::kIhc && !marker.empty()) {
+    throw Error(path, verdict + ", but the marker " + Quoted(marker) +
+                          " means IHC; check the slide, or give --stain ihc");
+  }
+  if (std::ranges::count(served, chosen) == 0) {
+    throw Error(path, verdict + ", but the " + option + " is for " + Title(served[0]) +
+                          "; give a --" + option + " for " + Title(chosen) +
+                          " or, if the slide is " + Title(served[0]) + ", --stain " +
+                          Name(served[0]));
+  }
+  return chosen;
+}
+
+}  // namespace cdscore
