@@ -26,15 +26,41 @@ def once(name: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def mosaic(width: int, height: int) -> Path:
-    """Real CD3 and CD8 fields on glass, as slide.ndpi and slide.svs."""
+def mosaic(width: int, height: int, least_count: int = 0) -> Path:
+    """Real CD3 and CD8 fields with that many T cells on glass, as slide.ndpi and slide.svs."""
 
     def make(folder: Path) -> None:
+        lysto = SHARED / "data" / "lysto"
+        with (folder / "manifest.csv").open("w") as file:
+            file.write("image,count,mpp,split\n")
+            for entry in csv.DictReader((lysto / "manifest.csv").read_text().splitlines()):
+                if int(entry["count"]) >= least_count:
+                    image = str(lysto / entry["image"])
+                    csv.writer(file).writerow([image, entry["count"], entry["mpp"], entry["split"]])
         tool = SHARED / "tools" / "make_slides.py"
-        size = ["--width", str(width), "--height", str(height)]
+        size = ["--width", str(width), "--height", str(height), "--fields", str(folder)]
         subprocess.run([sys.executable, "-B", tool, folder / "slide", *size], check=True)
 
-    return once(f"mosaic-{width}x{height}", make)
+    return once(f"mosaic-{width}x{height}" + ("-dense" if least_count else ""), make)
+
+
+def tumor_outline(path: Path, width: int, height: int) -> Path:
+    """The left half of a slide."""
+    ring = [[0, 0], [width / 2, 0], [width / 2, height], [0, height], [0, 0]]
+    geometry = {"type": "Polygon", "coordinates": [ring]}
+    tumor = {"type": "Feature", "geometry": geometry, "properties": {"classification": "Tumor"}}
+    path.write_text(json.dumps(tumor))
+    return path
+
+
+def curves(count: int) -> Path:
+    def make(folder: Path) -> None:
+        chance = random.Random(0)
+        for index in range(count):
+            rows = (f"{at},0.1,{chance.randrange(200)}\n" for at in range(-1995, 2000, 10))
+            (folder / f"{index}.csv").write_text("distance_um,area_mm2,immune\n" + "".join(rows))
+
+    return once(f"curves-{count}", make)
 
 
 def write_cells(path: Path, rows: list[tuple[float, float, str, float]]) -> None:
@@ -107,13 +133,7 @@ def cohort(slides: int) -> Path:
         images = [
             SHARED / "data" / "tmarker" / "images" / f"pca_{number}.jpg" for number in (1, 4, 6)
         ]
-        ring = [[0, 0], [400, 0], [400, 800], [0, 800], [0, 0]]
-        tumor = {
-            "type": "Feature",
-            "geometry": {"type": "Polygon", "coordinates": [ring]},
-            "properties": {"classification": "Tumor"},
-        }
-        (folder / "tumor.geojson").write_text(json.dumps(tumor))
+        tumor_outline(folder / "tumor.geojson", 800, 800)
         with (folder / "manifest.csv").open("w") as file:
             manifest = csv.writer(file)
             manifest.writerow(["slide", "patient", "marker", "regions", "mpp"])
@@ -126,3 +146,16 @@ def cohort(slides: int) -> Path:
                 )
 
     return once(f"cohort-{slides}", make)
+
+
+def without_pyramid(width: int, height: int) -> Path:
+    """The mosaic's SVS, with the link from its first level to the others cut."""
+
+    def make(folder: Path) -> None:
+        data = bytearray((mosaic(width, height) / "slide.svs").read_bytes())
+        directory = int.from_bytes(data[4:8], "little")
+        link = directory + 2 + 12 * int.from_bytes(data[directory : directory + 2], "little")
+        data[link : link + 4] = bytes(4)
+        (folder / "slide.svs").write_bytes(data)
+
+    return once(f"flat-{width}x{height}", make) / "slide.svs"
