@@ -1,7 +1,6 @@
 #include "cdscore/stain/deconvolution.h"
 
 #include "cdscore/stain/optical_density.h"
-#include "cdscore/stain/pixel_labels.h"
 
 namespace cdscore {
 
@@ -18,15 +17,14 @@ DabMeter::DabMeter() {
   }
 }
 
-cv::Mat DabMeter::Label(const cv::Mat& rgb, float threshold) const {
-  cv::Mat labels(rgb.size(), CV_8U);
+cv::Mat DabMeter::Above(const cv::Mat& rgb, float threshold) const {
+  cv::Mat mask(rgb.size(), CV_8U);
   for (int y = 0; y < rgb.rows; ++y) {
     const auto* row = rgb.ptr<cv::Vec3b>(y);
-    std::transform(row, row + rgb.cols, labels.ptr(y), [&](const cv::Vec3b& pixel) {
-      return Of(pixel) > threshold ? kPositivePixel : kNegativePixel;
-    });
+    std::transform(row, row + rgb.cols, mask.ptr(y),
+                   [&](const cv::Vec3b& pixel) { return Of(pixel) > threshold ? 255 : 0; });
   }
-  return labels;
+  return mask;
 }
 
 }  // namespace cdscore

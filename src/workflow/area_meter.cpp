@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include "cdscore/slide/morphology.h"
 #include "cdscore/stain/entropy.h"
 
@@ -47,10 +49,24 @@ std::vector<cv::Vec3b> SamplePixels(const SlideView& view, const Searched& searc
   return sample;
 }
 
+// Black ink and pigment score high on the DAB channel too. The darkest DAB is as black, but has a
+// brown edge.
+cv::Mat BesidePlainBrown(const cv::Mat& stained, const cv::Mat& rgb, Mpp mpp) {
+  constexpr int kLeastRedOverBlue = 20;
+  constexpr Microns kReach{4};  // the radius of a nucleus
+  if (!cv::hasNonZero(stained)) return stained;
+  std::array<cv::Mat, 3> colours;
+  cv::split(rgb, colours.data());
+  cv::Mat beside = stained & (colours[0] - colours[2] >= kLeastRedOverBlue);
+  const int side = 2 * cvRound(mpp.ToPixels(kReach)) + 1;
+  cv::dilate(beside, beside, cv::Mat::ones(side, side, CV_8U));
+  return stained & beside;
+}
+
 Labeller Cleaned(const EntropyRule& rule, const AreaSettings& settings, Mpp mpp) {
   return [=](const cv::Mat& rgb) {
     cv::Mat labels = rule.Label(rgb);
-    cv::Mat brown = labels == kPositivePixel;
+    cv::Mat brown = BesidePlainBrown(labels == kPositivePixel, rgb, mpp);
     labels = cv::min(labels, kNegativePixel);
     FillSmallHoles(brown, mpp.FromMm2(settings.largest_hole_um2 * 1e-6));
     brown = Opened(brown, mpp.ToPixels(settings.opening) / 2);
@@ -94,6 +110,7 @@ AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const
                 {slide, mpp.value / survey.mpp.value, kScaleTolerance},
                 finder_.grid};
   fitted.mask.RemoveCornerContacts();
+  const Mpp seen_at{survey.mpp.value * fitted.view.Downsample()};
   if (unet != nullptr) {
     fitted.grid = GridFor(unet->model, fitted.grid);
     fitted.label = UnetLabeller(
@@ -103,7 +120,7 @@ AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const
     fitted.description["model"]["precision"] = identity_.at("precision");
   } else if (area_.method == "entropy") {
     const EntropyRule rule(SamplePixels(fitted.view, fitted));
-    fitted.label = Cleaned(rule, area_, {survey.mpp.value * fitted.view.Downsample()});
+    fitted.label = Cleaned(rule, area_, seen_at);
     const auto& [darkest, middle, lightest] = rule.Centroids();
     fitted.description = {{"method", "entropy"},
                           {"denominator", "brown and blue area"},
@@ -112,8 +129,10 @@ AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const
                             {"component_lab", ToJson(rule.Component())},
                             {"threshold", rule.Threshold()}}}};
   } else {
-    fitted.label = [threshold = static_cast<float>(area_.dab_threshold),
-                    meter = DabMeter()](const cv::Mat& rgb) { return meter.Label(rgb, threshold); };
+    fitted.label = [threshold = static_cast<float>(area_.dab_threshold), meter = DabMeter(),
+                    seen_at](const cv::Mat& rgb) {
+      return cv::Mat(BesidePlainBrown(meter.Above(rgb, threshold), rgb, seen_at) | kNegativePixel);
+    };
     fitted.description = {{"method", "dab"}, {"denominator", "tissue"}};
   }
   return fitted;

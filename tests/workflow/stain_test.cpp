@@ -132,6 +132,23 @@ TEST_F(StainedArea, EstimatesAreJudgedByWhatTheOtherReadersCounted) {
               HasSubstr("0 to 100"));
 }
 
+TEST_F(StainedArea, BlackIsDabOnlyWithABrownEdge) {
+  cv::Mat rgb(400, 400, CV_8UC3, cv::Scalar::all(243));
+  rgb.rowRange(60, 400).setTo(cv::Scalar(200, 200, 225));
+  for (int i = 0; i < 13 * 11; ++i)
+    cv::circle(rgb, {25 + i % 13 * 30, 80 + i / 13 * 30}, 6, cv::Scalar(120, 130, 190), cv::FILLED);
+  cv::circle(rgb, {100, 200}, 9, cv::Scalar(110, 60, 25), cv::FILLED);
+  for (const int x : {100, 300}) cv::circle(rgb, {x, 200}, 6, cv::Scalar::all(3), cv::FILLED);
+  PutPng("a.png", rgb);
+  for (const char* method : {"dab", "entropy"}) {
+    Succeeds(
+        {"stain", "a.png", "--mpp", "0.5", "--stain", "ihc", "--method", method, "--out", method});
+    EXPECT_NEAR(NumberIn(fs::path(method) / "a/summary.json", "/positive_area_mm2") * 1e6,
+                3.14 * 4.5 * 4.5, 6)
+        << method;
+  }
+}
+
 using RealStainedArea = WithRealData;
 
 TEST_F(RealStainedArea, AFieldWithoutDabHasNextToNoArea) {

@@ -14,8 +14,8 @@ class DabMeter {
   float Of(cv::Vec3b pixel) const {
     return by_colour_[0][pixel[0]] + by_colour_[1][pixel[1]] + by_colour_[2][pixel[2]];
   }
-  // As PixelLabels: positive above the threshold, and else negative.
-  cv::Mat Label(const cv::Mat& rgb, float threshold) const;
+  // A mask of 0 and 255.
+  cv::Mat Above(const cv::Mat& rgb, float threshold) const;
 
  private:
   std::array<std::array<float, 256>, 3> by_colour_{};
