@@ -1,4 +1,4 @@
-// libFuzzer's entry points. scripts/fuzz names the target, and runs it in an empty folder.
+// libFuzzer's entry points. scripts/sanitize names the target, and runs it in an empty folder.
 
 #include <cstdlib>
 #include <fstream>

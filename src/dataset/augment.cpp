@@ -130,7 +130,7 @@ Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random
   cv::Mat density = ToOpticalDensity(crop.rgb);
   if (augmentation.restain) {
     density = RestainAsIhc(density, crop.labels, random);
-  } else {
+  } else if (!augmentation.normalised) {
     VaryStains(density, augmentation.stain, random);
   }
   if (random.Chance(0.14)) AddDirt(density, crop.labels, random);

@@ -18,7 +18,7 @@ class Composer {
   Composer(const std::vector<OutlinedOverview>& sources, Random random)
       : sources_(sources), random_(random) {
     const cv::Size size(kNodeWindow, cvRound(kNodeWindow * random_.Uniform(0.7, 1)));
-    slide_ = {.mpp = {random_.LogUniform(18, 48)},
+    slide_ = {.mpp = {random_.LogUniform(14, 48)},
               .tissue = cv::Mat::zeros(size, CV_8U),
               .nodes = cv::Mat::zeros(size, CV_8U)};
     density_ = cv::Mat::zeros(size, CV_32FC3);
@@ -63,7 +63,7 @@ class Composer {
     const cv::Mat other = OtherTissue(source);
     if (!cv::hasNonZero(other)) return;
     cv::Mat cut = cv::Mat::zeros(other.size(), CV_8U);
-    const double radius = random_.LogUniform(10, 90);
+    const double radius = random_.LogUniform(10, 160);
     const cv::Point centre = AnyPixel(other);
     cv::ellipse(cut, centre, cv::Size2d(radius, radius * random_.Uniform(0.5, 1)), 0, 0, 360, 255,
                 cv::FILLED);

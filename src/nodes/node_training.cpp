@@ -112,7 +112,8 @@ void RequireEnough(const NodeData& data, const fs::path& manifest) {
 TrainingSource UnetSource(const NodeData& data) {
   return {.name = data.name,
           .train = WindowsOf({data.train, data.train, data.composed, data.seed, 0}),
-          .validation = WindowsOf({data.validation, {}})};
+          .validation = WindowsOf({data.validation, {}}),
+          .normalised = true};
 }
 
 Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,

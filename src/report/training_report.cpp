@@ -33,17 +33,19 @@ Table ValidationTable(const Json& history, const Json& kept) {
 
 Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept) {
   Page page("Training of " + model_name,
-            "The model is that of step " + Display(kept.at("step")) +
-                ". Figures are on the validation images, which also chose the thresholds, so they "
-                "flatter a little. Matching is within 5.75 µm.");
+            "The model is that of step " + Display(kept.at("step")) + ".");
   if (kept.at("validation").empty()) {
     page.Warnings(
         {"Nothing was set aside for validation, so nothing here says how good the model is."});
   } else {
+    page.Paragraph(
+        "Figures are on the validation images, which also chose the thresholds, so they flatter a "
+        "little. Cells are matched within 5.75 µm.");
     page.AddTable(ValidationTable(history, kept), Page::Width::kHalf);
   }
-  page.AddPlot({"Step", "Loss", {Course(history, "", Json::json_pointer("/loss"), 0)}},
-               "The mean loss of each epoch.", "plots/loss");
+  if (history.size() > 1)
+    page.AddPlot({"Step", "Loss", {Course(history, "", Json::json_pointer("/loss"), 0)}},
+                 "The mean loss of each epoch.", "plots/loss");
   for (int number = 1; const auto& [source, figures] : kept.at("validation").items()) {
     Plot plot{"Step", source};
     for (const auto& [name, value] : figures.items()) {

@@ -14,9 +14,9 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
     double total = 0;
     for (const TrainingImage& image : source.train) total += weight(image);
     if (total == 0 || source.settings.share == 0) continue;
-    Pool& pool = pools_.emplace_back(share_total_ += source.settings.share,
-                                     Augmentation{side, model.stain, source.settings.restain},
-                                     &source.train);
+    Pool& pool = pools_.emplace_back(
+        share_total_ += source.settings.share,
+        Augmentation{side, model.stain, source.settings.restain, source.normalised}, &source.train);
     for (double sum = 0; const TrainingImage& image : source.train) {
       pool.area_ends.push_back(sum += weight(image));
     }

@@ -146,8 +146,8 @@ std::string Digest(const std::vector<TrainingSource>& sources) {
       text += Name(cell.type);
     }
     for (const cv::Mat& pixels : {image.sample.rgb, image.sample.mask})
-      digests +=
-          Sha256({reinterpret_cast<const char*>(pixels.data), pixels.total() * pixels.elemSize()});
+      digests += Sha256({reinterpret_cast<const char*>(pixels.data),
+                         pixels.total() * CV_ELEM_SIZE(pixels.type())});
     digests += Sha256(text);
   };
   for (const TrainingSource& source : sources) {

@@ -9,7 +9,7 @@ TEST(Isolation, AnItemThatCrashesFailsAlone) {
   const std::vector<ItemReport> reports =
       RunIsolated(5, [](const std::vector<size_t>& items, const Attempt& attempt) {
         const auto finish = [](size_t item) {
-          if (item == 3) raise(SIGSEGV);
+          if (item == 3) raise(SIGABRT);
           return ItemReport{item == 4 ? "refused" : "", 1};
         };
         // Two at a time, as threads would have them.

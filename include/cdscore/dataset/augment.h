@@ -10,6 +10,7 @@ struct Augmentation {
   int side = 128;
   Stain stain = Stain::kIhc;  // of the crops
   bool restain = false;       // the source is H&E, and is to look like IHC
+  bool normalised = false;    // the network will only ever see this stain, so its colours are a cue
 };
 
 // A random square of `source`: turned, mirrored and scaled, in another lab's stain and another

@@ -21,6 +21,7 @@ struct TrainingSource {
   std::string name;
   std::vector<TrainingImage> train;
   std::vector<TrainingImage> validation;
+  bool normalised = false;  // to one stain, as its slides will be
 };
 
 // Loads the train and val splits. The test split is never opened.
