@@ -14,6 +14,7 @@ dependencies:
   - libopencv=4.13.*=headless*
   - libjpeg-turbo>=3
   - libpng
+  - openjpeg>=2.5
   - libtiff>=4.6
   - tbb-devel
   - zlib

@@ -7,3 +7,5 @@ dependencies:
   - numpy
   - py-opencv=4.*=headless*
   - time
+  - tifffile
+  - imagecodecs

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import tifffile
+
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build" / "benchmark"
 SHARED = Path(os.environ.get("CDSCORE_TEST_DATA", ROOT.parent / "shared"))
@@ -159,3 +161,26 @@ def without_pyramid(width: int, height: int) -> Path:
         (folder / "slide.svs").write_bytes(data)
 
     return once(f"flat-{width}x{height}", make) / "slide.svs"
+
+
+def as_jpeg2000(folder: Path) -> Path:
+    """A mosaic's SVS in Aperio's JPEG 2000."""
+
+    def make(target: Path) -> None:
+        with (
+            tifffile.TiffFile(folder / "slide.svs") as source,
+            tifffile.TiffWriter(target / "slide.svs") as slide,
+        ):
+            for page in source.pages:
+                if isinstance(page, tifffile.TiffPage) and page.is_tiled:
+                    slide.write(
+                        page.asarray(),
+                        tile=(256, 256),
+                        compression=33005,
+                        compressionargs={"level": 38, "reversible": False},
+                        photometric="rgb",
+                        description=page.description,
+                        metadata=None,
+                    )
+
+    return once(folder.name + "-jpeg2000", make) / "slide.svs"

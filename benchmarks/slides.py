@@ -34,6 +34,7 @@ def detect() -> None:
     } | {
         "NDPI, very wide": inputs.mosaic(63488, 4096) / "slide.ndpi",
         "SVS, dense T cells": inputs.mosaic(20480, 16384, least_count=20) / "slide.svs",
+        "The same in JPEG 2000": inputs.as_jpeg2000(inputs.mosaic(20480, 16384, least_count=20)),
         "NDPI, 20x, node and fat": SHARED / "data/slides/node-cytokeratin.ndpi",
         "SVS, H&E": SHARED / "data/slides/colon-he.svs",
         "SVS, JPEG 2000, 99% glass": SHARED / "formats/svs/1065626.svs",
@@ -115,7 +116,7 @@ def stain() -> None:
             costs.setdefault(name, []).append(" | " if slow else cdscore([*call, slide], 1))
             if name != "detect":
                 continue
-            for kind in ("qupath", "parquet", "tumor-outline"):
+            for kind in ("qupath", "parquet"):
                 cost = cdscore(["export", OUT / "slide", "--to", kind], 1)
                 costs.setdefault(f"export --to {kind}", []).append(cost)
     for name, line in costs.items():

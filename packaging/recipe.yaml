@@ -25,6 +25,7 @@ requirements:
     - libopencv 4.13.* headless*
     - libjpeg-turbo >=3
     - libpng
+    - openjpeg >=2.5
     - libtiff >=4.6
     - tbb-devel
     - zlib

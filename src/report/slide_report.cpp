@@ -11,9 +11,12 @@ namespace {
 
 void AddDensityMap(Page& page, const Detection& detection, const Scores* scores) {
   const Box extent = detection.overview.extent;
-  const Raster raster = Raster::Over(extent, std::max(extent.Width(), extent.Height()) / 400);
+  const double longer = std::max(extent.Width(), extent.Height());
+  const double longer_um = detection.mpp.ToMicrons(longer).value;
+  // A map of a small region needs few pixels, and smoothing more would cost more than the detector.
+  const Raster raster = Raster::Over(extent, longer / std::clamp(longer_um / 4, 100.0, 400.0));
   const Mpp pixel{detection.mpp.value * raster.step};
-  const Microns sigma{std::min(std::max(40.0, 1.5 * pixel.value), 30 * pixel.value)};
+  const Microns sigma{std::min(std::max(40.0, 1.5 * pixel.value), 0.075 * longer_um)};
   const cv::Mat cover = CoverOn(raster, Merged(detection.pieces));
   const cv::Mat density =
       LocalDensity(CountsOn(raster, detection.cells, CellClass::kImmune), cover, pixel, sigma);

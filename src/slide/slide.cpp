@@ -1,6 +1,7 @@
 #include "cdscore/slide/slide.h"
 
 #include <jconfig.h>
+#include <openjpeg.h>
 #include <openslide/openslide.h>
 #include <tiffvers.h>
 
@@ -90,6 +91,7 @@ std::vector<std::pair<std::string, std::string>> PixelLibraryVersions() {
   return {{"openslide", openslide_get_version()},
           {"libjpeg-turbo",
            cv::format("%d.%d.%d", kJpeg / 1'000'000, kJpeg / 1000 % 1000, kJpeg % 1000)},
+          {"openjpeg", opj_version()},
           {"libtiff", TIFFLIB_VERSION_STR_MAJ_MIN_MIC},
           {"opencv", cv::getVersionString()}};
 }

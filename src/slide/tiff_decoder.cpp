@@ -7,6 +7,7 @@
 #include "cdscore/io/files.h"
 #include "cdscore/slide/image_codecs.h"
 #include "cdscore/slide/image_decoder.h"
+#include "cdscore/slide/jpeg2000.h"
 #include "cdscore/slide/tiff_file.h"
 
 namespace cdscore {
@@ -24,13 +25,14 @@ class TiledTiffDecoder : public Decoder {
   TiledTiffDecoder(const fs::path& path, std::vector<TiffImage> pyramid)
       : path_(path), file_(path), pyramid_(std::move(pyramid)) {
     for (const TiffImage& image : pyramid_) {
-      if (!image.plain_jpeg && !image.decodable) continue;
+      const bool is_direct = image.stream != TiffImage::kOther;
+      if (!is_direct && !image.decodable) continue;
       const double downsample = Downsample(pyramid_[0].size, image.size);
       while (!levels_.empty() && levels_.back().downsample >= downsample) {
         levels_.pop_back();
         sources_.pop_back();
       }
-      for (int shrink = 1; shrink <= (image.plain_jpeg ? 8 : 1); shrink *= 2) {
+      for (int shrink = 1; shrink <= (is_direct ? 8 : 1); shrink *= 2) {
         if (image.tile.width % shrink != 0 || image.tile.height % shrink != 0) break;
         levels_.push_back({downsample * shrink,
                            (image.size + cv::Size(shrink - 1, shrink - 1)) / shrink,
@@ -67,11 +69,17 @@ class TiledTiffDecoder : public Decoder {
     const TiffImage& image = *source.image;
     if (image.byte_counts.at(index) == 0) {  // scanners leave out tiles of bare glass
       rgb = kWhite;
-    } else if (image.plain_jpeg) {
+    } else if (image.stream != TiffImage::kOther) {
       std::string bytes(image.byte_counts[index], '\0');
       file_.Read(image.offsets[index], bytes);
-      DecodeJpegPart({bytes, image.jpeg_tables, image.tagged_rgb, source.shrink},
-                     part.tl() - corner, rgb);
+      if (image.stream == TiffImage::kJpeg) {
+        DecodeJpegPart({bytes, image.jpeg_tables, image.tagged_rgb, source.shrink},
+                       part.tl() - corner, rgb);
+      } else {
+        DecodeJpeg2000({bytes, image.tile, image.stream == TiffImage::kJpeg2000Ycbcr},
+                       source.shrink)(part - corner)
+            .copyTo(rgb);
+      }
     } else {
       std::unique_ptr<TiffFile>& tiff = libtiff_.local();
       if (!tiff) tiff = std::make_unique<TiffFile>(path_);
@@ -107,7 +115,7 @@ std::optional<OpenedSlide> OpenTiff(const fs::path& path) {
   if (!full.colour) {
     throw Error(path, "holds greyscale or fluorescence channels; give a brightfield RGB scan");
   }
-  if (!full.plain_jpeg && !full.decodable) return std::nullopt;
+  if (full.stream == TiffImage::kOther && !full.decodable) return std::nullopt;
   SlideInfo info{tiff.IsOme() ? "ome-tiff" : "tiff", full.size, {{}, full.size}, tiff.PixelSize()};
   if (full.tile.empty()) return OpenedSlide{info, OpenStriped(path, tiff, full).decoder};
   return OpenedSlide{info, std::make_unique<TiledTiffDecoder>(path, std::move(pyramid))};

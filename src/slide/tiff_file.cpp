@@ -125,16 +125,23 @@ TiffImage TiffFile::Describe() {
   const auto compression = Tag<uint16_t>(tiff, TIFFTAG_COMPRESSION);
   image.colour = photometric > PHOTOMETRIC_MINISBLACK;
   image.tagged_rgb = photometric == PHOTOMETRIC_RGB;
-  image.plain_jpeg = compression == COMPRESSION_JPEG && !image.tile.empty() &&
-                     Tag<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3 &&
-                     Tag<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 8 &&
-                     Tag<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+  if (!image.tile.empty() && Tag<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3 &&
+      Tag<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 8 &&
+      Tag<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) {
+    constexpr uint16_t kAperioYcbcr = 33003;
+    constexpr uint16_t kAperioRgb = 33005;
+    image.stream = compression == COMPRESSION_JPEG ? TiffImage::kJpeg
+                   : compression == kAperioRgb     ? TiffImage::kJpeg2000Rgb
+                   : compression == kAperioYcbcr   ? TiffImage::kJpeg2000Ycbcr
+                                                   : TiffImage::kOther;
+  }
   std::array<char, 1024> reason{};
   image.decodable =
       TIFFIsCODECConfigured(compression) != 0 && TIFFRGBAImageOK(tiff, reason.data()) != 0;
   uint32_t size = 0;
   const char* tables = nullptr;
-  if (image.plain_jpeg && TIFFGetField(tiff, TIFFTAG_JPEGTABLES, &size, &tables) != 0) {
+  if (image.stream == TiffImage::kJpeg &&
+      TIFFGetField(tiff, TIFFTAG_JPEGTABLES, &size, &tables) != 0) {
     image.jpeg_tables.assign(tables, size);
   }
   const uint64_t file_size = fs::file_size(path_);

@@ -6,6 +6,7 @@
 #include "cdscore/dataset/mask_labels.h"
 #include "cdscore/nodes/scorer.h"
 #include "cdscore/slide/image_decoder.h"
+#include "cdscore/slide/jpeg2000.h"
 #include "cdscore/slide/mask_file.h"
 #include "cdscore/slide/ndpi_decoder.h"
 #include "cdscore/slide/slide_view.h"
@@ -80,6 +81,10 @@ void ReadTiff(const fs::path& file) {
   if (const std::optional<OpenedSlide> opened = OpenTiff(file)) ReadCorners(*opened->decoder);
 }
 
+void ReadJpeg2000(const fs::path& file) {
+  for (const int shrink : {1, 4}) DecodeJpeg2000({ReadBytes(file), {32, 32}, shrink == 1}, shrink);
+}
+
 // Stands in for OpenSlide, which is not ours to fuzz.
 class NoOpenSlide : public Decoder {
  public:
@@ -112,6 +117,9 @@ const std::map<std::string, FuzzTarget>& FuzzTargets() {
       {"config", {ReadConfig, ConfigSeeds}},
       {"geojson", {ReadMarks, GeoJsonSeeds}},
       {"image", {ReadImages, ImageSeeds}},
+      {"jpeg2000",
+       {ReadJpeg2000,
+        [] { return std::vector{ReadBytes(CDSCORE_SOURCE_DIR "/tests/fuzz/gradient.j2k")}; }}},
       {"model", {ReadModelHeader, [] { return std::vector{SeedModel().first}; }}},
       {"ndpi", {ReadNdpi, NdpiSeeds}},
       {"scorer", {ReadScorer, ScorerSeeds}},

@@ -2,6 +2,7 @@
 #include <opencv2/imgproc.hpp>
 #include "cdscore/core/text.h"
 #include "cdscore/slide/image_codecs.h"
+#include "cdscore/slide/jpeg2000.h"
 #include "cdscore/slide/openslide_decoder.h"
 #include "cdscore/slide/slide_view.h"
 #include "cdscore/slide/tiff_writer.h"
@@ -136,6 +137,31 @@ TEST_F(RealSlides, TheDirectDecoderEqualsOpenSlide) {
     EXPECT_LT(MeanDifference(SlideView(slide, 2, 1.01).Read({450, 350, 500, 400}), reference), 2)
         << path;
   }
+}
+
+TEST_F(RealSlides, Jpeg2000EqualsOpenSlideInBothColourSpaces) {
+  for (const char* path : {"formats/svs/1065626.svs", "formats/svs/tcga-cr-7395-01a-01-ts1.svs"}) {
+    const cv::Rect area(2400, 1500, 800, 800);
+    cv::Mat reference(area.size(), CV_8UC3);
+    OpenWithOpenSlide(RealData(path)).decoder->Read(0, area, reference);
+    const Slide slide(RealData(path));
+    const cv::Mat ours = SlideView(slide, 1, 1.01).Read(area);
+    EXPECT_LE(cv::norm(ours, reference, cv::NORM_INF), 1) << path << ": YCbCr is rounded otherwise";
+    cv::resize(reference, reference, {}, 0.5, 0.5, cv::INTER_AREA);
+    EXPECT_LT(MeanDifference(SlideView(slide, 2, 1.01).Read({1200, 750, 400, 400}), reference), 6)
+        << path;
+  }
+}
+
+TEST_F(Slides, AJpeg2000TileShrinksPastItsWaveletsAndIsRefusedCutShort) {
+  // Red rises by 8 a column and green by 8 a row, without loss; it has one wavelet level.
+  const std::string bytes = ReadBytes(SourceFile("tests/fuzz/gradient.j2k"));
+  const cv::Size size(32, 32);
+  EXPECT_EQ(DecodeJpeg2000({bytes, size}, 1).at<cv::Vec3b>(2, 5), cv::Vec3b(40, 16, 100));
+  EXPECT_NEAR(DecodeJpeg2000({bytes, size}, 8).at<cv::Vec3b>(0, 2)[0], 8 * 19.5, 4.5);
+  EXPECT_THAT(ErrorOf([&] { DecodeJpeg2000({bytes, size * 2}, 1); }), HasSubstr("another size"));
+  for (size_t kept = 0; kept + 2 < bytes.size(); ++kept)
+    EXPECT_NE(ErrorOf([&] { DecodeJpeg2000({bytes.substr(0, kept), size}, 2); }), "") << kept;
 }
 
 TEST_F(RealSlides, TheNdpiShortcutEqualsOpenSlideOnEveryLevel) {

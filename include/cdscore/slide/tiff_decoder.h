@@ -4,9 +4,9 @@
 
 namespace cdscore {
 
-// Opens a plain, pyramidal, OME or Aperio TIFF. JPEG tiles go straight through libjpeg, which can
-// also shrink them for less than the cost of decoding. Gives nothing for a compression that only
-// OpenSlide might know.
+// Opens a plain, pyramidal, OME or Aperio TIFF. JPEG and JPEG 2000 tiles go straight to their
+// libraries, which can also shrink them for less than the cost of decoding. Gives nothing for a
+// compression that only OpenSlide might know.
 std::optional<OpenedSlide> OpenTiff(const fs::path& path);
 
 }  // namespace cdscore

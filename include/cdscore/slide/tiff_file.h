@@ -20,8 +20,9 @@ struct TiffImage {
   cv::Size tile;  // empty if the image is stored in strips
   bool colour = false;
   bool tagged_rgb = false;
-  bool plain_jpeg = false;  // each tile is one 8-bit, 3-channel JPEG
-  bool decodable = false;   // by libtiff
+  // What each tile is, if it is one stream of three 8-bit channels.
+  enum Stream : uint8_t { kOther, kJpeg, kJpeg2000Rgb, kJpeg2000Ycbcr } stream = kOther;
+  bool decodable = false;  // by libtiff
   std::string jpeg_tables;
   std::vector<uint64_t> offsets;
   std::vector<uint64_t> byte_counts;
