@@ -4,11 +4,11 @@ name: nodes-starter
 nodes: true
 architecture: unet-compact
 outlines: ../data/node-outlines
-composed: 200
+composed: 400
 seed: 1
-epoch_steps: 1200
+epoch_steps: 3000
 phases:
-  - {steps: 1200, learning_rate: 0.004}
+  - {steps: 3000, learning_rate: 0.004}
 grid: {depths: [3], trees: [100, 300], learning_rates: [0.03], gammas: [0.8], min_child_weights: [1, 5]}
 terms: CC BY 4.0. The outlines that it learnt from are model-labelled.
 

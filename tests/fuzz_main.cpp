@@ -8,7 +8,7 @@
 namespace {
 
 const cdscore::FuzzTarget& Target() {
-  static const cdscore::FuzzTarget& kTarget =
+  static const cdscore::FuzzTarget kTarget =
       cdscore::FuzzTargets().at(std::getenv("CDSCORE_FUZZ_TARGET"));
   return kTarget;
 }

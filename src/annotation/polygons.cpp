@@ -94,9 +94,9 @@ Shape Repaired(const Shape& drawn) {
     for (size_t i = 1; i < ring.size(); ++i)
       length += std::sqrt(SquaredDistance(ring[i - 1], ring[i]));
     const Box box = Bounds(ring);
-    if (!ring.empty() &&
-        !(length <= kMostLengthOverSize * (box.Width() + box.Height()) && length < 1e12))
-      throw TangledOutline();
+    const bool is_plain = length <= kMostLengthOverSize * (box.Width() + box.Height()) &&
+                          length < 1e12;  // false for NaN
+    if (!ring.empty() && !is_plain) throw TangledOutline();
   });
   const std::unique_ptr<GEOSMakeValidParams, Destroy> params(GEOSMakeValidParams_create_r(Geos()));
   // The other method would make a hole wherever a freehand stroke overlaps itself.

@@ -82,7 +82,7 @@ Page NodeContactSheet(const Json& rows, const fs::path& folder) {
                                      : "score " + Readable(NumberAt(row, "/score"), 2);
       thumbnails.push_back({row.at("slide"),
                             TextAt(row, "/folder").empty() ? "" : folder / TextAt(row, "/folder"),
-                            verdict + (detail.empty() ? "" : ": " + detail)});
+                            detail.empty() ? verdict : Join(std::array{verdict, detail}, ": ")});
     }
     if (thumbnails.size() > before) counts.emplace_back(verdict, thumbnails.size() - before);
   }

@@ -20,10 +20,10 @@ TiffHandle Open(const fs::path& path, const char* mode) {
 // Packed here and not by libtiff, so that the threads share the work.
 std::string Packed(const cv::Mat& tile) {
   thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
-      compressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+      kCompressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   const cv::Mat plain = tile.clone();
-  std::string bytes(libdeflate_zlib_compress_bound(compressor.get(), plain.total()), '\0');
-  return bytes.substr(0, libdeflate_zlib_compress(compressor.get(), plain.data, plain.total(),
+  std::string bytes(libdeflate_zlib_compress_bound(kCompressor.get(), plain.total()), '\0');
+  return bytes.substr(0, libdeflate_zlib_compress(kCompressor.get(), plain.data, plain.total(),
                                                   bytes.data(), bytes.size()));
 }
 

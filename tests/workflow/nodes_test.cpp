@@ -12,15 +12,19 @@ namespace {
 
 class Nodes : public InFolder {
  protected:
-  // Pink tissue at 20 um/px. Nodes are smooth and round. One distractor is of the same purple,
-  // but long and lobed, so that mostly its shape tells it apart.
+  // Pink tissue at 20 um/px. Nodes are smooth and round. A slide without any has a distractor of
+  // the same purple, but lobed, so that mostly its shape tells it apart.
   static Regions PutOverview(const std::string& name, int nodes, Random& random) {
     cv::Mat rgb(400, 512, CV_8UC3, cv::Scalar::all(243));
     cv::ellipse(rgb, {256, 200}, {245, 190}, 0, 0, 360, cv::Scalar(228, 150, 195), cv::FILLED);
+    // Nuclei, so that every slide shows both stains to the normalisation.
+    const cv::Scalar purple(115, 65, 150);
+    for (int i = 0; i < 1200; ++i)
+      cv::circle(rgb, {90 + random.Below(330), 70 + random.Below(260)}, 1, purple, cv::FILLED);
     std::vector<Point> places = {{150, 125}, {360, 125}, {150, 275}, {360, 275}};
     random.Shuffle(places);
     Regions outlines;
-    for (int i = 0; i <= nodes; ++i) {
+    for (int i = 0; i < std::max(nodes, 1); ++i) {
       const double radius = random.Uniform(22, 42);
       const double lobes = i < nodes ? 0.04 : random.Uniform(0.3, 0.45);
       const double phase = random.Uniform(0, 7);
@@ -31,8 +35,7 @@ class Nodes : public InFolder {
                                    Point{std::cos(angle), 0.85 * std::sin(angle)} *
                                        (radius * (1 + lobes * std::sin(3 * angle + phase))));
       }
-      rgb.setTo(cv::Scalar(115, 65, 150),
-                Mask::Of(shape, Raster::Over({{0, 0}, {512, 400}}, 1)).pixels);
+      rgb.setTo(purple, Mask::Of(shape, Raster::Over({{0, 0}, {512, 400}}, 1)).pixels);
       if (i < nodes) outlines.push_back({"Lymph node", shape});
     }
     cv::Mat noise(rgb.size(), CV_8UC3);
@@ -46,7 +49,7 @@ class Nodes : public InFolder {
     std::string manifest = "image,mpp,patient,split,regions\n";
     for (int i = 0; i < 60; ++i) {
       const std::string name = "s" + std::to_string(i);
-      const Regions outlines = PutOverview(name, i % 2 * (2 + i / 2 % 2), random);
+      const Regions outlines = PutOverview(name, i % 2 * (1 + i / 2 % 4), random);
       manifest.append(name)
           .append(".png,20,")
           .append(std::to_string(i / 2))
@@ -70,7 +73,8 @@ TEST_F(Nodes, TheScoredVerdictHasFewerFalsePositivesThanTheConventional) {
   Succeeds({"evaluate", "--dataset", "set.csv", "--model", "m/model.safetensors", "--out", "e"});
   const auto metric = [](const char* pointer) { return NumberIn("e/metrics.json", pointer); };
   std::cout << "false positives of 10: conventional " << metric("/conventional/fp") << ", scored "
-            << metric("/scored/fp") << "\n";
+            << metric("/scored/fp") << ", sensitivity " << metric("/scored/sensitivity")
+            << ", Dice " << metric("/dice/per_node") << "\n";
   EXPECT_LT(metric("/scored/fp"), metric("/conventional/fp") / 2);
   EXPECT_GE(metric("/scored/sensitivity"), 0.9);
   EXPECT_GT(metric("/dice/per_node"), 0.85);
