@@ -72,9 +72,9 @@ TEST_F(Manual, EveryLinkLeadsToAFileAndAHeading) {
          match != std::sregex_iterator(); ++match) {
       const fs::path target = match->str(1).empty() ? page : page.parent_path() / match->str(1);
       ASSERT_TRUE(fs::exists(target)) << page << match->str();
-      const std::string heading = "# " + ReplaceAll(match->str(2), "-", " ") + "\n";
-      EXPECT_TRUE(match->str(2).empty() ||
-                  Lower(ReadText(target)).find(heading) != std::string::npos)
+      if (match->str(2).empty()) continue;
+      const std::string hyphenated = ReplaceAll(Lower(ReadText(target)), " ", "-");
+      EXPECT_NE(hyphenated.find("#-" + match->str(2) + "\n"), std::string::npos)
           << page << match->str();
     }
   }
