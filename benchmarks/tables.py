@@ -26,7 +26,7 @@ def evaluate() -> None:
 
 
 def score() -> None:
-    header("`score`: cells", "mm2", "Vertices", "s", "MB")
+    header("`score`: cells", "mm²", "Vertices", "s", "MB")
     for cells in (200_000, 2_000_000):
         folder = inputs.outlined_section(cells)
         cost = cdscore(
@@ -45,7 +45,7 @@ def score() -> None:
 
 
 def cohort() -> None:
-    header("Command", "Regions of 0.04 mm2", "s", "MB")
+    header("Command", "Regions of 0.04 mm²", "s", "MB")
     for slides in (50, 500):
         shutil.rmtree(OUT, ignore_errors=True)
         for step in ("run", "status", "merge"):
