@@ -8,7 +8,6 @@
 #include "cdscore/nodes/node_image.h"
 #include "cdscore/slide/morphology.h"
 #include "cdscore/stain/optical_density.h"
-#include "cdscore/stain/stain_kind.h"
 
 namespace cdscore {
 namespace {
@@ -105,8 +104,7 @@ class Composer {
   void Paste(const OutlinedOverview& source, const cv::Mat& part, double zoom, double play) {
     const cv::Rect from = cv::boundingRect(part);
     if (from.empty()) return;
-    cv::Mat density = ToOpticalDensity(source.rgb(from)) -
-                      cv::Scalar(DensityOf(source.glass, cv::Vec3b::all(255)));
+    cv::Mat density = ToOpticalDensity(source.rgb(from), source.glass);
     // One slide is stained alike, and a node is told partly by being its bluest part.
     density *= random_.LogUniform(0.85, 1.2);
     const double angle = random_.Uniform(0, 2 * std::numbers::pi);

@@ -7,9 +7,7 @@
 namespace cdscore {
 namespace {
 
-Node Measured(Shape shape, double score, const Overview& overview) {
-  const Raster& raster = overview.raster;
-  const Mpp mpp{overview.mpp.value / raster.step};
+Node Measured(Shape shape, double score, Mpp mpp) {
   const Raster fine =
       Raster::Over(Bounds(shape), std::max(Bounds(shape).Width(), Bounds(shape).Height()) / 400);
   const cv::Mat mask = Mask::Of(shape, fine).pixels;
@@ -26,9 +24,8 @@ Node Measured(Shape shape, double score, const Overview& overview) {
 
 }  // namespace
 
-NodeFindings FindNodes(const Overview& overview, const Tissue& tissue, const Runtime& unet,
-                       const NodeScorer& scorer) {
-  const Overview standard = Standardised(overview);
+NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Tissue& tissue,
+                       const Runtime& unet, const NodeScorer& scorer) {
   const std::vector<Candidate> candidates =
       FindCandidates(NodeProbabilities(unet, PreparedForUnet(standard.rgb, tissue.glass)),
                      standard.mpp, scorer.least_mm2);
@@ -57,7 +54,7 @@ NodeFindings FindNodes(const Overview& overview, const Tissue& tissue, const Run
         Mask{{box.min, free.raster.step, near.size(), box}, free.pixels(near).clone()}.Outline();
     const Shape shape = Difference(Intersection(hull, under), taken);
     if (shape.empty()) continue;
-    const Node node = Measured(shape, score, overview);
+    const Node node = Measured(shape, score, slide_mpp);
     if (node.area_mm2 < scorer.least_mm2 && !findings.nodes.empty()) continue;
     findings.nodes.push_back(node);
     taken = Union(std::array{taken, hull});

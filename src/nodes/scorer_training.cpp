@@ -29,8 +29,9 @@ std::vector<double> CrossValidate(const CandidateTable& table,
     }
     if (held_out.empty() || train.labels.empty()) return;
     const Booster booster(ToRows(train.features, columns), train.labels, settings);
+    const cv::Mat_<float> rows = ToRows(held_out, columns);
     for (size_t choice = 0; choice < trees.size(); ++choice) {
-      const std::vector<float> scores = booster.Predict(ToRows(held_out, columns), trees[choice]);
+      const std::vector<float> scores = booster.Predict(rows, trees[choice]);
       for (size_t i = 0; i < places.size(); ++i)
         cases[choice][places[i]] = {scores[i], table.labels[places[i]] > 0};
     }

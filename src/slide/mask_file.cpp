@@ -1,21 +1,13 @@
 #include "cdscore/slide/mask_file.h"
 
 #include <libdeflate.h>
-#include <tiffio.h>
 
 #include "cdscore/core/interrupt.h"
 #include "cdscore/io/files.h"
+#include "cdscore/slide/tiled_tiff.h"
 
 namespace cdscore {
 namespace {
-
-using TiffHandle = std::unique_ptr<TIFF, void (*)(TIFF*)>;
-
-TiffHandle Open(const fs::path& path, const char* mode) {
-  TIFFSetErrorHandler(nullptr);
-  TIFFSetWarningHandler(nullptr);
-  return {TIFFOpen(path.c_str(), mode), TIFFClose};
-}
 
 // Packed here and not by libtiff, so that the threads share the work.
 std::string Packed(const cv::Mat& tile) {
@@ -37,34 +29,20 @@ MaskWriter::MaskWriter(const fs::path& path, cv::Size size, Mpp mpp)
     : path_(path),
       size_(size),
       tiles_((size + cv::Size(kMaskTileSide - 1, kMaskTileSide - 1)) / kMaskTileSide),
-      file_(std::make_unique<File>(Open(path, "w"))),
+      file_(std::make_unique<File>(OpenOwnTiff(path, "w"))),
       written_(tiles_.area()) {
-  TIFF* tiff = file_->tiff.get();
-  if (tiff == nullptr) Fail();
-  for (const auto [tag, value] : std::initializer_list<std::pair<uint32_t, int>>{
-           {TIFFTAG_IMAGEWIDTH, size.width},
-           {TIFFTAG_IMAGELENGTH, size.height},
-           {TIFFTAG_TILEWIDTH, kMaskTileSide},
-           {TIFFTAG_TILELENGTH, kMaskTileSide},
-           {TIFFTAG_BITSPERSAMPLE, 8},
-           {TIFFTAG_SAMPLESPERPIXEL, 1},
-           {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
-           {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
-           {TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER}}) {
-    TIFFSetField(tiff, tag, value);
-  }
-  for (const uint32_t tag : {TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION})
-    TIFFSetField(tiff, tag, 1e4 / mpp.value);
+  if (!file_->tiff) throw UnwritableTiff(path_);
+  StartTiledImage(file_->tiff.get(), size, kMaskTileSide, mpp,
+                  {{TIFFTAG_SAMPLESPERPIXEL, 1},
+                   {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
+                   {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}});
 }
 
 MaskWriter::~MaskWriter() = default;
 
-void MaskWriter::Fail() const {
-  throw Error(path_, "cannot be written; free some space or choose another --out");
-}
-
 void MaskWriter::Write(uint32_t tile, std::string& bytes) {
-  if (TIFFWriteRawTile(file_->tiff.get(), tile, bytes.data(), std::ssize(bytes)) < 0) Fail();
+  if (TIFFWriteRawTile(file_->tiff.get(), tile, bytes.data(), std::ssize(bytes)) < 0)
+    throw UnwritableTiff(path_);
   written_[tile] = true;
 }
 
@@ -91,13 +69,13 @@ void MaskWriter::Close() {
   for (uint32_t tile = 0; tile < written_.size(); ++tile) {
     if (!written_[tile]) Write(tile, blank);
   }
-  if (TIFFWriteDirectory(file_->tiff.get()) == 0) Fail();
+  if (TIFFWriteDirectory(file_->tiff.get()) == 0) throw UnwritableTiff(path_);
   file_.reset();
 }
 
 void ReadMaskFile(const fs::path& path, const MaskVisitor& visit) {
   RequireFile(path);
-  const TiffHandle tiff = Open(path, "r");
+  const TiffHandle tiff = OpenOwnTiff(path, "r");
   const auto length = [&](uint32_t tag) {
     uint32_t value = 0;
     TIFFGetField(tiff.get(), tag, &value);

@@ -1,8 +1,8 @@
 #include "cdscore/slide/tiff_writer.h"
 
-#include <tiffio.h>
-
 #include <opencv2/imgproc.hpp>
+
+#include "cdscore/slide/tiled_tiff.h"
 
 namespace cdscore {
 namespace {
@@ -10,25 +10,15 @@ namespace {
 constexpr int kTileSide = 256;
 
 bool WriteLevel(TIFF* tiff, const cv::Mat& rgb, Mpp mpp, bool reduced, bool jpeg) {
-  for (const auto [tag, value] : std::initializer_list<std::pair<uint32_t, int>>{
-           {TIFFTAG_SUBFILETYPE, reduced ? FILETYPE_REDUCEDIMAGE : 0},
-           {TIFFTAG_IMAGEWIDTH, rgb.cols},
-           {TIFFTAG_IMAGELENGTH, rgb.rows},
-           {TIFFTAG_TILEWIDTH, kTileSide},
-           {TIFFTAG_TILELENGTH, kTileSide},
-           {TIFFTAG_BITSPERSAMPLE, 8},
-           {TIFFTAG_SAMPLESPERPIXEL, 3},
-           {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
-           {TIFFTAG_COMPRESSION, jpeg ? COMPRESSION_JPEG : COMPRESSION_ADOBE_DEFLATE},
-           {TIFFTAG_PHOTOMETRIC, jpeg ? PHOTOMETRIC_YCBCR : PHOTOMETRIC_RGB},
-           {jpeg ? TIFFTAG_JPEGQUALITY : TIFFTAG_ZIPQUALITY, jpeg ? 90 : 1},
-           {jpeg ? TIFFTAG_JPEGCOLORMODE : TIFFTAG_PREDICTOR,
-            jpeg ? JPEGCOLORMODE_RGB : PREDICTOR_HORIZONTAL},
-           {TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER}}) {
-    TIFFSetField(tiff, tag, value);
-  }
-  TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 1e4 / mpp.value);
-  TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 1e4 / mpp.value);
+  StartTiledImage(tiff, rgb.size(), kTileSide, mpp,
+                  {{TIFFTAG_SUBFILETYPE, reduced ? FILETYPE_REDUCEDIMAGE : 0},
+                   {TIFFTAG_SAMPLESPERPIXEL, 3},
+                   {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+                   {TIFFTAG_COMPRESSION, jpeg ? COMPRESSION_JPEG : COMPRESSION_ADOBE_DEFLATE},
+                   {TIFFTAG_PHOTOMETRIC, jpeg ? PHOTOMETRIC_YCBCR : PHOTOMETRIC_RGB},
+                   {jpeg ? TIFFTAG_JPEGQUALITY : TIFFTAG_ZIPQUALITY, jpeg ? 90 : 1},
+                   {jpeg ? TIFFTAG_JPEGCOLORMODE : TIFFTAG_PREDICTOR,
+                    jpeg ? JPEGCOLORMODE_RGB : PREDICTOR_HORIZONTAL}});
   cv::Mat tile;
   for (int y = 0; y < rgb.rows; y += kTileSide) {
     for (int x = 0; x < rgb.cols; x += kTileSide) {
@@ -45,13 +35,12 @@ bool WriteLevel(TIFF* tiff, const cv::Mat& rgb, Mpp mpp, bool reduced, bool jpeg
 
 void WriteTiff(const fs::path& path, const cv::Mat& rgb, Mpp mpp, TiffCompression compression) {
   constexpr int kLargestTopLevel = 2500;
-  TIFFSetErrorHandler(nullptr);
-  const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFOpen(path.c_str(), "w"), TIFFClose);
+  const TiffHandle tiff = OpenOwnTiff(path, "w");
   cv::Mat level = rgb;
   for (double scale = 1;; scale *= 4) {
     if (!tiff || !WriteLevel(tiff.get(), level, {mpp.value * scale}, scale > 1,
                              compression == TiffCompression::kJpeg)) {
-      throw Error(path, "cannot be written; free some space or choose another --out");
+      throw UnwritableTiff(path);
     }
     if (std::max(level.cols, level.rows) <= kLargestTopLevel ||
         std::min(level.cols, level.rows) < 4)

@@ -64,9 +64,8 @@ class AreaScorer {
         if (inside.at<uint8_t>(y, x) == 0) continue;
         const Point centre =
             raster.origin + Point{near.x + x + 0.5, near.y + y + 0.5} * raster.step;
-        row.emplace_back(
-            mpp_.ToMicrons(std::sqrt(SquaredDistance(centre, front.NearestTo(centre)))),
-            ToSums(tally_.Counts()(near.y + y, near.x + x)));
+        row.emplace_back(mpp_.ToMicrons(front.DistanceTo(centre)),
+                         ToSums(tally_.Counts()(near.y + y, near.x + x)));
       }
       const std::scoped_lock lock(mutex);
       for (const auto& [distance, sums] : row) {

@@ -88,7 +88,7 @@ std::vector<double> AreasByDistance(const Shape& shape, const SegmentTree& front
 
   const double found = std::accumulate(areas.begin(), areas.end(), 0.0);
   if (found == 0) {  // a crumb between the lines
-    const double distance = std::sqrt(SquaredDistance(box.Centre(), front.NearestTo(box.Centre())));
+    const double distance = front.DistanceTo(box.Centre());
     Spread(area, distance, distance + 1e-6, edges, areas);
     return areas;
   }

@@ -87,9 +87,8 @@ class Scorer {
           [&](Census& census) { census.area_mm2 += area; });
     }
     std::vector<double> distances(cells.size());
-    tbb::parallel_for(size_t{0}, cells.size(), [&](size_t i) {
-      distances[i] = std::sqrt(SquaredDistance(cells[i].centre, front.NearestTo(cells[i].centre)));
-    });
+    tbb::parallel_for(size_t{0}, cells.size(),
+                      [&](size_t i) { distances[i] = front.DistanceTo(cells[i].centre); });
     for (size_t i = 0; i < cells.size(); ++i)
       add(distances[i], [&](Census& census) { census.Count(cells[i]); });
     return beyond;

@@ -171,14 +171,13 @@ void ScoreSettings::Declare(Options& options, bool with_phenotypes) {
   DeclareQuPathCrop(options, qupath_crop);
 }
 
-OutlineFile OutlineFile::Read(const std::optional<fs::path>& path, SlideFrame frame,
+OutlineFile OutlineFile::Read(const std::optional<fs::path>& path, const SlideFrame& frame,
                               const ScoreSettings& settings) {
   if (settings.inflamed_core.has_value() != settings.excluded_margin.has_value()) {
     throw UsageError("give both --inflamed-core-per-mm2 and --excluded-margin-per-mm2, or neither");
   }
   if (!path) return {};
-  if (!settings.qupath_crop) frame.qupath_origin = {};
-  const Regions regions = ReadRegions(*path, frame);
+  const Regions regions = ReadRegions(*path, frame.WithQuPathCrop(settings.qupath_crop));
   if (regions.empty())
     throw Error(*path, "outlines no area; export the annotations, not points or detections");
   return {*path, AssignRoles(regions, settings.roles, *path)};

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kLeafSegments = 4;
 
-double DistanceTo(const Segment& segment, Point point) {
+double DistanceToSegment(const Segment& segment, Point point) {
   return std::sqrt(SquaredDistance(segment.NearestTo(point), point));
 }
 
@@ -33,8 +33,8 @@ SegmentTree::SegmentTree(std::vector<Segment> segments)
 void SegmentTree::Build(size_t node, size_t first, size_t last) {
   Capsule& capsule = capsules_.at(node) = {{segments_[first].from, segments_[last - 1].to}};
   for (size_t i = first; i < last; ++i) {
-    capsule.radius = std::max({capsule.radius, DistanceTo(capsule.axis, segments_[i].from),
-                               DistanceTo(capsule.axis, segments_[i].to)});
+    capsule.radius = std::max({capsule.radius, DistanceToSegment(capsule.axis, segments_[i].from),
+                               DistanceToSegment(capsule.axis, segments_[i].to)});
   }
   if (last - first <= kLeafSegments) return;
   Build(2 * node, first, (first + last) / 2);
@@ -54,7 +54,7 @@ void SegmentTree::Search(size_t node, size_t first, size_t last, Point point,
   const std::array cuts = {first, (first + last) / 2, last};
   const auto least_distance = [&](size_t child) {
     const Capsule& capsule = capsules_[2 * node + child];
-    return DistanceTo(capsule.axis, point) - capsule.radius;
+    return DistanceToSegment(capsule.axis, point) - capsule.radius;
   };
   const std::array bounds = {least_distance(0), least_distance(1)};
   const size_t nearer = bounds[1] < bounds[0] ? 1 : 0;
@@ -68,6 +68,10 @@ Point SegmentTree::NearestTo(Point point) const {
   Nearest nearest;
   Search(1, 0, segments_.size(), point, nearest);
   return nearest.point;
+}
+
+double SegmentTree::DistanceTo(Point point) const {
+  return std::sqrt(SquaredDistance(point, NearestTo(point)));
 }
 
 }  // namespace cdscore

@@ -57,7 +57,7 @@ cv::Mat Normalised(const cv::Mat& rgb, cv::Vec3b glass, const StainBasis& own) {
   const StainBasis& reference = kReferenceStains;
   const cv::Matx33f scale = cv::Matx33f::diag(
       {reference.strengths[0] / own.strengths[0], reference.strengths[1] / own.strengths[1], 0});
-  cv::Mat density = ToOpticalDensity(rgb) - cv::Scalar(DensityOf(glass, cv::Vec3b::all(255)));
+  cv::Mat density = ToOpticalDensity(rgb, glass);
   cv::transform(density, density,
                 MixingMatrix(reference.haematoxylin, reference.eosin) * scale * Unmixing(own));
   cv::Mat normalised;

@@ -1,5 +1,7 @@
 #include "cdscore/stain/optical_density.h"
 
+#include "cdscore/stain/stain_kind.h"
+
 namespace cdscore {
 
 cv::Mat ToOpticalDensity(const cv::Mat& rgb) {
@@ -12,6 +14,10 @@ cv::Mat ToOpticalDensity(const cv::Mat& rgb) {
   cv::Mat density;
   cv::LUT(rgb, kTable, density);
   return density;
+}
+
+cv::Mat ToOpticalDensity(const cv::Mat& rgb, cv::Vec3b glass) {
+  return ToOpticalDensity(rgb) - cv::Scalar(DensityOf(glass, cv::Vec3b::all(255)));
 }
 
 cv::Mat ToTransmission(const cv::Mat& density) {

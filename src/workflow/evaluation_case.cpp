@@ -25,9 +25,7 @@ std::pair<SlideFrame, Mpp> FrameOf(const EvaluationCase& image, const std::optio
     return context.comparison.frame.Resolve({image.predictions, image.entry.cells},
                                             context.comparison.qupath_crop);
   const Mpp mpp = slide->Resolution(image.entry.mpp);
-  SlideFrame frame = slide->Frame(mpp);
-  if (!context.comparison.qupath_crop) frame.qupath_origin = {};
-  return {frame, mpp};
+  return {slide->Frame(mpp).WithQuPathCrop(context.comparison.qupath_crop), mpp};
 }
 
 bool HoldsOnlyImmune(const fs::path& predictions) {

@@ -24,8 +24,7 @@ std::pair<SlideFrame, Mpp> FrameSettings::Resolve(const std::vector<fs::path>& f
   }
   if (mpp) frame.mpp = mpp;
   if (!frame.mpp) throw UsageError("the resolution is not known; give --mpp or --slide");
-  if (!qupath_crop) frame.qupath_origin = {};
-  return {frame, *frame.mpp};
+  return {frame.WithQuPathCrop(qupath_crop), *frame.mpp};
 }
 
 }  // namespace cdscore

@@ -149,8 +149,8 @@ class MaskEvaluator : public Evaluator {
   }
 
  private:
-  MaskTruth TruthOf(const DatasetEntry& entry, SlideFrame frame, cv::Size image) const {
-    if (!settings_.comparison.qupath_crop) frame.qupath_origin = {};
+  MaskTruth TruthOf(const DatasetEntry& entry, const SlideFrame& slide, cv::Size image) const {
+    const SlideFrame frame = slide.WithQuPathCrop(settings_.comparison.qupath_crop);
     MaskTruth truth;
     if (!entry.cells.empty()) truth.marks = ReadCells(entry.cells, frame, classes_);
     if (!entry.regions.empty()) truth.fields = ReadFields(entry.regions, frame);

@@ -56,8 +56,7 @@ class NodeEvaluator : public Evaluator {
       if (entry.image.empty()) entry.regions = entry.cells;  // from --truth
       const NodeMeter::Result found = meter_ ? meter_->Find(Slide(entry.image), entry.mpp)
                                              : ReadResult(task.cases[i].predictions);
-      SlideFrame frame = found.slide.frame;
-      if (!settings_.comparison.qupath_crop) frame.qupath_origin = {};
+      const SlideFrame frame = found.slide.frame.WithQuPathCrop(settings_.comparison.qupath_crop);
       outcomes[i] = Judge(found, settings_.nodes.ReadNodes(entry, frame));
       outcomes[i].patient = entry.group;
       outcomes[i].has_node = entry.has_node.value_or(outcomes[i].has_node);

@@ -41,9 +41,10 @@ NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) 
   const double tissue_mm2 = mpp.ToMm2(survey.tissue.mask.Area());
   const bool is_blank = !stain || tissue_mm2 < kLeastTissueMm2;
   const bool is_judged = !is_blank && stain == Stain::kHe;
+  const Overview standard = Standardised(survey.overview);
   const NodeFindings findings =
       is_judged
-          ? FindNodes(survey.overview, survey.tissue,
+          ? FindNodes(standard, mpp, survey.tissue,
                       runtime_.Get([&] { return settings_.RuntimeOf(loaded_.model, identity_); }),
                       Scorer())
           : NodeFindings{.verdict = is_blank ? "blank" : "ihc"};
@@ -79,9 +80,8 @@ NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) 
        {"nodes", nodes},
        {"warnings", Json::array()},
        {"model", model}});
-  const Overview shown = Standardised(survey.overview);
-  result.slide.overview = Snapshot::Of(WithOutlines(shown.rgb, shown.raster, result.nodes),
-                                       shown.raster.extent, 2 * kNodeWindow);
+  result.slide.overview = Snapshot::Of(WithOutlines(standard.rgb, standard.raster, result.nodes),
+                                       standard.raster.extent, 2 * kNodeWindow);
   return result;
 }
 

@@ -19,6 +19,11 @@ struct SlideFrame {
     Point pixels_per_nm;
   };
   std::optional<Glass> glass;
+
+  // For reading marks that QuPath made with its cropping on, or off.
+  SlideFrame WithQuPathCrop(bool cropped) const {
+    return {mpp, cropped ? qupath_origin : Point(), glass};
+  }
 };
 
 }  // namespace cdscore

@@ -22,8 +22,8 @@ struct NodeFindings {
   std::vector<Node> nodes;    // the candidates that would not be `none`, best first
 };
 
-// Outlines are convex, then clipped to the tissue and to each other.
-NodeFindings FindNodes(const Overview& overview, const Tissue& tissue, const Runtime& unet,
-                       const NodeScorer& scorer);
+// Outlines are convex, then clipped to the tissue and to each other. `standard` is Standardised().
+NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Tissue& tissue,
+                       const Runtime& unet, const NodeScorer& scorer);
 
 }  // namespace cdscore

@@ -32,7 +32,6 @@ class MaskWriter {
   struct File;
 
   void Write(uint32_t tile, std::string& bytes);
-  [[noreturn]] void Fail() const;
 
   fs::path path_;
   cv::Size size_;

@@ -27,7 +27,7 @@ struct OutlineFile {
   fs::path path;
   Outlines outlines;
 
-  static OutlineFile Read(const std::optional<fs::path>& path, SlideFrame frame,
+  static OutlineFile Read(const std::optional<fs::path>& path, const SlideFrame& frame,
                           const ScoreSettings& settings);
 };
 

@@ -19,6 +19,7 @@ class SegmentTree {
   explicit SegmentTree(std::vector<Segment> segments);
 
   Point NearestTo(Point point) const;
+  double DistanceTo(Point point) const;
 
  private:
   struct Capsule {

@@ -11,6 +11,8 @@ inline const cv::Vec3f kDab{0.27F, 0.57F, 0.78F};
 
 // The natural logarithm of white over the pixel, as three floats.
 cv::Mat ToOpticalDensity(const cv::Mat& rgb);
+// The same, less that of the glass.
+cv::Mat ToOpticalDensity(const cv::Mat& rgb, cv::Vec3b glass);
 // The share of light that passes, from 0 to 1.
 cv::Mat ToTransmission(const cv::Mat& density);
 
