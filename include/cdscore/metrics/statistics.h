@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cdscore/core/geometry.h"
+#include "cdscore/core/quantile.h"
 #include "cdscore/metrics/tally.h"
 
 namespace cdscore {
@@ -13,8 +14,6 @@ using Values = std::span<const double>;
 Figure Mean(Values values);
 // The sample deviation, over n - 1.
 Figure Deviation(Values values);
-// With linear interpolation, as NumPy's default. `share` runs from 0 to 1.
-Figure Quantile(std::vector<double> values, double share);
 // From 1; ties take the mean of their ranks.
 std::vector<double> Ranks(Values values);
 
