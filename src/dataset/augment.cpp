@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/dataset/restain.h"
+#include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
 #include "cdscore/slide/image_codecs.h"
 #include "cdscore/stain/optical_density.h"
@@ -10,11 +11,15 @@
 namespace cdscore {
 namespace {
 
-Sample Warp(const Sample& source, int side, Random& random) {
-  const double scale = random.LogUniform(0.86, 1.16);
-  const double angle =
-      std::numbers::pi / 2 * (random.Chance(0.4) ? random.Uniform(0, 4) : random.Below(4));
-  const double mirror = random.Chance(0.5) ? -1 : 1;
+// Where a crop lies in its source, and how it is turned.
+struct Placement {
+  cv::Vec2d centre;
+  double scale = 1;
+  double angle = 0;
+  bool mirrored = false;
+};
+
+cv::Vec2d RandomCentre(const Sample& source, int side, Random& random) {
   // Crops reach a little over the edge, where a slide's tiles are white too.
   const auto somewhere = [&](int length) {
     const double play = std::max(length / 2.0 - 0.4 * side, 0.12 * side);
@@ -28,6 +33,22 @@ Sample Warp(const Sample& source, int side, Random& random) {
   };
   for (int tries = 0; tries < 3 && is_blank(cv::Point2d(centre)); ++tries)
     centre = {somewhere(source.rgb.cols), somewhere(source.rgb.rows)};
+  return centre;
+}
+
+Placement RandomPlacement(const Sample& source, int side, Random& random) {
+  Placement placement;
+  placement.scale = random.LogUniform(0.86, 1.16);
+  placement.angle =
+      std::numbers::pi / 2 * (random.Chance(0.4) ? random.Uniform(0, 4) : random.Below(4));
+  placement.mirrored = random.Chance(0.5);
+  placement.centre = RandomCentre(source, side, random);
+  return placement;
+}
+
+Sample Warp(const Sample& source, int side, const Placement& placement) {
+  const auto& [centre, scale, angle, mirrored] = placement;
+  const double mirror = mirrored ? -1 : 1;
   const cv::Matx22d turn = scale * cv::Matx22d(mirror * std::cos(angle), -std::sin(angle),
                                                mirror * std::sin(angle), std::cos(angle));
   const cv::Vec2d shift = cv::Vec2d::all(side / 2.0) - turn * centre;
@@ -37,7 +58,8 @@ Sample Warp(const Sample& source, int side, Random& random) {
   const cv::Matx23d warp(turn(0, 0), turn(0, 1), pixel_shift[0], turn(1, 0), turn(1, 1),
                          pixel_shift[1]);
 
-  Sample crop{.complete = source.complete};
+  Sample crop{
+      .complete = source.complete, .immune_marker = source.immune_marker, .glass = source.glass};
   cv::warpAffine(source.rgb, crop.rgb, warp, {side, side}, cv::INTER_CUBIC, cv::BORDER_CONSTANT,
                  cv::Scalar::all(255));
   if (!source.annotated.empty()) {
@@ -85,8 +107,7 @@ void AddDirt(cv::Mat& density, std::vector<Label>& labels, Random& random) {
   density += dirt;
 }
 
-cv::Mat Scan(const cv::Mat& density, Random& random) {
-  cv::Mat light = ToTransmission(density);
+void VaryFocus(cv::Mat& light, Random& random) {
   const double focus = random.Uniform();
   if (focus < 0.3) {
     cv::GaussianBlur(light, light, {},
@@ -97,45 +118,105 @@ cv::Mat Scan(const cv::Mat& density, Random& random) {
     cv::GaussianBlur(light, blurred, {5, 5}, 1);
     cv::addWeighted(light, 1 + sharpening, blurred, -sharpening, 0, light);
   }
+}
+
+// Scanners and cameras differ in saturation and in how soon they turn dark into black.
+void VaryTone(cv::Mat& light, Random& random) {
+  const auto saturation = static_cast<float>(random.LogUniform(0.55, 1.6));
+  const cv::Matx33f to_grey = cv::Matx31f::ones() * cv::Matx13f(0.3F, 0.59F, 0.11F);
+  cv::transform(light, light, saturation * cv::Matx33f::eye() + (1 - saturation) * to_grey);
+  const double black = random.Chance(0.5) ? random.Uniform(-0.1, 0.25) : 0;
+  light.convertTo(light, CV_32F, 1 / (1 - black), -black / (1 - black));
+}
+
+// With `any_camera`, as far from a good scanner as a microscope's camera may be.
+cv::Mat Scan(const cv::Mat& density, bool any_camera, Random& random) {
+  const double gamma = any_camera ? random.LogUniform(0.62, 1.75) : 1;
+  cv::Mat light = ToTransmission(density * gamma);
+  VaryFocus(light, random);
+  if (any_camera) VaryTone(light, random);
   cv::Mat noise;
   cv::cvtColor(Texture(Grain::kWhite, light.size(), random), noise, cv::COLOR_GRAY2RGB);
   cv::scaleAdd(noise, random.Uniform(0, 0.018), light, light);
-  const double lamp = 255 * random.Uniform(0.92, 1.04);
+  // Slides are balanced by their glass, so this is only what an uneven lamp or a region without
+  // glass leaves over.
+  const double lamp = 255 * random.Uniform(any_camera ? 0.84 : 0.94, 1.05);
+  const double cast = any_camera ? 0.06 : 0.03;
   cv::Matx33f balance;
-  for (int i = 0; i < 3; ++i) balance(i, i) = static_cast<float>(lamp * random.Uniform(0.97, 1.03));
+  for (int i = 0; i < 3; ++i)
+    balance(i, i) = static_cast<float>(lamp * random.Uniform(1 - cast, 1 + cast));
   cv::transform(light, light, balance);
   cv::Mat rgb;
   light.convertTo(rgb, CV_8U);
-  return random.Chance(0.2) ? DecodeJpeg(EncodeJpeg(rgb, 55 + random.Below(40))) : rgb;
+  return random.Chance(0.42) ? DecodeJpeg(EncodeJpeg(rgb, 55 + random.Below(40))) : rgb;
+}
+
+// Gives a crop the look of another lab.
+void Vary(Sample& crop, const Augmentation& augmentation, Random& random) {
+  cv::Mat density = ToOpticalDensity(crop.rgb);
+  const bool ihc = augmentation.stain == Stain::kIhc;
+  if (ihc) {
+    if (random.Chance(0.8)) VaryIhc(density, random);
+  } else if (!augmentation.normalised) {
+    VaryHe(density, random);
+  }
+  const bool any_camera = ihc && random.Chance(0.4);
+  crop.rgb = Scan(density, any_camera, random);
+}
+
+// A crop in the stain that the network is for.
+Sample Cut(const Sample& source, int side, const Placement& placement,
+           const Augmentation& augmentation, Random& random) {
+  Sample crop = Warp(source, side, placement);
+  // Gaps are a little darker than bare glass, so on a whole slide the crop would be less bright.
+  const bool warm = crop.glass[2] < crop.glass[0] - 10;
+  if (warm || random.Chance(0.5)) Balance(crop.rgb, crop.glass);
+  const bool is_dirty = random.Chance(0.1);
+  if (!augmentation.restain && !is_dirty) return crop;
+  cv::Mat density = ToOpticalDensity(crop.rgb);
+  if (augmentation.restain) density = RestainAsIhc(density, crop.labels, random);
+  if (is_dirty) AddDirt(density, crop.labels, random);
+  ToTransmission(density).convertTo(crop.rgb, CV_8U, 255);
+  return crop;
 }
 
 }  // namespace
 
-void VaryStains(cv::Mat& density, Stain stain, Random& random) {
-  const cv::Vec3f second = stain == Stain::kHe ? kEosin : kDab;
-  const auto varied = [&](cv::Vec3f vector, double spread) {
-    for (int i = 0; i < 3; ++i) vector[i] += static_cast<float>(random.Normal(0.06));
-    return vector * random.LogUniform(1 / spread, spread);
-  };
-  const cv::Vec3f blue = varied(kHaematoxylin, 1.5);
-  const cv::Matx33f mixing = MixingMatrix(blue, varied(second, 1.45));
-  const auto rest = static_cast<float>(random.Uniform(0.5, 1.3));
-  cv::transform(
-      density, density,
-      mixing * cv::Matx33f::diag({1, 1, rest}) * MixingMatrix(kHaematoxylin, second).inv());
+Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random) {
+  const Placement placement = RandomPlacement(source, augmentation.side, random);
+  Sample crop = Cut(source, augmentation.side, placement, augmentation, random);
+  Vary(crop, augmentation, random);
+  return crop;
 }
 
-Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random) {
-  Sample crop = Warp(source, augmentation.side, random);
-  cv::Mat density = ToOpticalDensity(crop.rgb);
-  if (augmentation.restain) {
-    density = RestainAsIhc(density, crop.labels, random);
-  } else if (!augmentation.normalised) {
-    VaryStains(density, augmentation.stain, random);
+std::array<Sample, 2> RandomTwins(const Sample& source, const Augmentation& augmentation,
+                                  Random& random) {
+  constexpr double kWidestZoom = 1.25;
+  const int side = augmentation.side;
+  // Whole pixels and no zoom, so that most twins are interpolated only once.
+  Placement placement = RandomPlacement(source, side, random);
+  placement.centre = cv::Vec2i(placement.centre);
+  placement.scale = 1;
+  const Sample place = Cut(source, side + side / 4, placement, augmentation, random);
+
+  // Twins that differ in one way only show that difference most clearly.
+  const double kind = random.Uniform();
+  const bool same_zoom = kind < 0.55;
+  const bool same_lab = kind > 0.7;
+  std::array<double, 2> zooms{};
+  for (double& zoom : zooms) zoom = random.LogUniform(1 / kWidestZoom, kWidestZoom);
+  if (same_zoom) zooms[1] = zooms[0];
+  const auto lab = static_cast<int64_t>(random.Next());
+  std::array<Sample, 2> twins;
+  for (int i = 0; i < 2; ++i) {
+    twins[i] = Warp(place, side, {cv::Vec2d::all(place.rgb.cols / 2.0), zooms[i]});
+    Random looks{lab, same_lab ? 0 : i};
+    Vary(twins[i], augmentation, looks);
+    const int border = cvRound(side * (1 - zooms[i] / std::ranges::max(zooms)) / 2);
+    twins[i].in_twin = cv::Mat::zeros(side, side, CV_8U);
+    twins[i].in_twin({border, border, side - 2 * border, side - 2 * border}) = 255;
   }
-  if (random.Chance(0.14)) AddDirt(density, crop.labels, random);
-  crop.rgb = Scan(density, random);
-  return crop;
+  return twins;
 }
 
 }  // namespace cdscore

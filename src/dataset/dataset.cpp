@@ -76,6 +76,7 @@ void LabelSettings::Declare(Options& options) {
   options.Add("cells_column", cells_column, "The manifest's column that names the cell files");
   options.Add("mask_value", mask_value, "The value that marks lymphocytes in masks with several")
       .Within(1, 65535);
+  options.Add("marker", marker, "The IHC marker; with one such as Ki-67, no cell is immune");
 }
 
 PerClass<bool> LabelSettings::CompleteClasses() const {

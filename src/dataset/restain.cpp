@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
 #include "cdscore/stain/optical_density.h"
 
@@ -68,9 +69,29 @@ cv::Mat Grainy(const cv::Mat& stain, double graininess, Random& random) {
   return grainy;
 }
 
-// Replaces a part of the crop by a sheet of lymphocytes. No labelled set has them as densely packed
-// as a follicle does, and without these the model finds next to nothing there.
-void PaintAggregate(cv::Mat& nuclei, std::vector<Label>& labels, Random& random) {
+// How the nuclei of a painted sheet look.
+struct Sheet {
+  CellClass type = CellClass::kImmune;
+  double spacing = 0;
+  double radius = 0;
+  double filling = 0;
+
+  static Sheet OfLymphocytes(Random& random) {
+    const double spacing = random.Uniform(9.5, 14);
+    const double radius = random.Uniform(3.8, std::min(0.55 * spacing, 5.8));
+    return {CellClass::kImmune, spacing, radius, random.Uniform(0.75, 1.3)};
+  }
+  static Sheet OfTumor(Random& random) {
+    const double radius = random.Uniform(7, 11);
+    const double spacing = radius * random.Uniform(2, 3);
+    return {CellClass::kTumor, spacing, radius, random.Uniform(0.45, 1.1)};
+  }
+};
+
+// Replaces a part of the crop by a sheet of nuclei. No labelled set has lymphocytes as densely
+// packed as a follicle does, and without these the model finds next to nothing there. Some sheets
+// are tumor, or the painted look alone would mean lymphocyte.
+void PaintSheet(cv::Mat& nuclei, std::vector<Label>& labels, Random& random) {
   const cv::Size size = nuclei.size();
   const double level = random.Uniform(-2, 0.3);
   const cv::Mat_<float> inside(Texture(Grain::kBroad, size, random) - level);
@@ -83,9 +104,8 @@ void PaintAggregate(cv::Mat& nuclei, std::vector<Label>& labels, Random& random)
   cv::Mat(inside > 0).convertTo(blend, CV_32F, 1.0 / 255);
   cv::GaussianBlur(blend, blend, {}, 2);
 
-  const double spacing = random.Uniform(9.5, 14);
-  const double radius = random.Uniform(3.8, std::min(0.55 * spacing, 5.8));
-  const double filling = random.Uniform(0.75, 1.3);
+  const auto [type, spacing, radius, filling] =
+      random.Chance(0.3) ? Sheet::OfTumor(random) : Sheet::OfLymphocytes(random);
   const double strength = random.LogUniform(0.3, 1.3);
   const cv::Mat wobble = Texture(Grain::kMedium, size, random);
   cv::Mat_<float> sheet(size, 0.F);
@@ -95,11 +115,15 @@ void PaintAggregate(cv::Mat& nuclei, std::vector<Label>& labels, Random& random)
       return SquaredDistance(label.centre, centre) < spacing * spacing;
     };
     if (depth_at(centre) <= 0 || std::ranges::any_of(labels, is_near)) continue;
-    labels.push_back({.centre = centre, .allowed = Label::Only(CellClass::kImmune)});
+    labels.push_back({.centre = centre, .allowed = Label::Only(type)});
     Paint(sheet, wobble, centre,
           {radius * random.Uniform(0.85, 1.2), 1.1, filling, 0.15, 0.12,
            strength * random.Uniform(0.65, 1.15)},
           random);
+    if (type == CellClass::kTumor && random.Chance(0.6)) {
+      const Point nucleolus = centre + Point{random.Uniform(-3, 3), random.Uniform(-3, 3)};
+      Paint(sheet, wobble, nucleolus, {1, 1, 1.2, 0, 0.1, 1.3 * strength}, random);
+    }
   }
   // Nuclei above and below the plane of focus fill the gaps.
   const double haze = strength * random.Uniform(0.05, 0.6);
@@ -111,9 +135,11 @@ void PaintAggregate(cv::Mat& nuclei, std::vector<Label>& labels, Random& random)
 cv::Mat PaintDab(cv::Size size, std::vector<Label>& labels, Random& random) {
   constexpr std::array kStainedShares = {0.0, 0.15, 0.3, 0.3, 0.6, 0.6, 0.9, 0.9, 1.0, 1.0};
   const double share = kStainedShares.at(random.Below(kStainedShares.size()));
-  const double strength = random.LogUniform(0.6, 4);
-  // Brown cytoplasm around a tumor nucleus is background, or another marker.
+  const double strength = random.LogUniform(0.7, 3.2);
+  // Pale brown cytoplasm around a tumor nucleus is background.
   const bool stains_tumor = random.Chance(0.06);
+  // In a thick or strongly stained section a T cell is a solid disc, not a ring.
+  const double filling = random.Uniform(0.1, 1.2);
   const cv::Mat wobble = Texture(Grain::kMedium, size, random);
   cv::Mat_<float> dab(size, 0.F);
   for (Label& label : labels) {
@@ -123,17 +149,18 @@ cv::Mat PaintDab(cv::Size size, std::vector<Label>& labels, Random& random) {
     if (random.Chance(chance)) {
       label.allowed = Label::Only(CellClass::kImmune);
       Paint(dab, wobble, label.centre,
-            {random.Uniform(4.3, 7), random.Uniform(1.2, 2.8), random.Uniform(0, 1.1),
+            {random.Uniform(4.3, 7), random.Uniform(1.2, 2.8), filling * random.Uniform(0.4, 1.3),
              random.Uniform(0, 0.9), 0.22, strength * random.LogUniform(0.55, 1.35)},
             random);
       continue;
     }
     if (stains_tumor && label.IsOnly(CellClass::kTumor)) {
       Paint(dab, wobble, label.centre,
-            {random.Uniform(8, 12), 3, random.Uniform(0.1, 0.7), 0.5, 0.15, 0.6 * strength},
+            {random.Uniform(8, 12), 3, random.Uniform(0.1, 0.7), 0.5, 0.15, 0.3 * strength},
             random);
     }
     label.allowed[Index(CellClass::kImmune)] = false;
+    label.allowed[kStainedEpithelial] = false;
     if (lymphocyte) label.allowed = Label::Only(CellClass::kOther);
   }
   // Slivers of cells that lie mostly outside the section; nobody counts them.
@@ -146,19 +173,7 @@ cv::Mat PaintDab(cv::Size size, std::vector<Label>& labels, Random& random) {
   return Grainy(dab, random.Uniform(0.05, 0.4), random);
 }
 
-cv::Vec3f Between(cv::Vec3f a, cv::Vec3f b, Random& random) {
-  return cv::normalize(a + (b - a) * random.Uniform());
-}
-
 }  // namespace
-
-cv::Vec3f RandomHaematoxylin(Random& random) {
-  return Between({0.82F, 0.53F, 0.17F}, {0.62F, 0.65F, 0.44F}, random);
-}
-
-cv::Vec3f RandomDab(Random& random) {
-  return Between({0.25F, 0.50F, 0.83F}, {0.47F, 0.62F, 0.62F}, random);
-}
 
 cv::Mat RestainAsIhc(const cv::Mat& density, std::vector<Label>& labels, Random& random) {
   cv::Mat amounts;
@@ -169,7 +184,7 @@ cv::Mat RestainAsIhc(const cv::Mat& density, std::vector<Label>& labels, Random&
 
   nuclei = cv::max(nuclei - std::max(RoughQuantile(nuclei, 0.2), 0.0) * random.Uniform(0.3, 1), 0);
   nuclei *= random.Uniform(0.35, 1.6) / (RoughQuantile(nuclei, 0.98) + 0.2);
-  if (random.Chance(0.11)) PaintAggregate(nuclei, labels, random);
+  if (random.Chance(0.16)) PaintSheet(nuclei, labels, random);
   cytoplasm = cv::max(cytoplasm, 0);
   cytoplasm /= cv::mean(cytoplasm)[0] + 0.1;
   dab = PaintDab(density.size(), labels, random);

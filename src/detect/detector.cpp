@@ -30,7 +30,7 @@ Cell OnLevel0(Cell cell, double downsample) {
 
 // In the pixels that the network saw.
 Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen_at,
-              bool keep_weak) {
+              bool immune_marker, bool keep_weak) {
   const SuppressionRule rule = SuppressionOf(model, seen_at);
   if (model.Kind() == Architecture::kLikelihood) {
     const float threshold = model.thresholds[Index(CellClass::kImmune)];
@@ -42,10 +42,9 @@ Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen
         DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : std::ranges::min(model.thresholds)),
         rule);
   }
-  const double odds_factor = std::pow(seen_at.value / model.mpp.value, model.tumor_odds_exponent);
   Cells cells;
-  for (const Peak& peak : FindPeaks(outputs[0], rule.radius))
-    cells.push_back(peak.ToCell(odds_factor));
+  for (const Peak& peak : FindPeaks(outputs[0], model.Head(), rule.radius))
+    cells.push_back(peak.ToCell(immune_marker));
   return cells;
 }
 
@@ -91,7 +90,8 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
     if (area.inspect) area.inspect(view, tile, rgb);
     const Box reach = ToBox(tile.core).Grown(kOverreach);
     const Box inner = ToBox(tile.core).Grown(-kOverreach - radius);
-    for (Cell seen : CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at, keep_weak)) {
+    for (Cell seen :
+         CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at, area.immune_marker, keep_weak)) {
       seen.centre = seen.centre + ToBox(tile.window).min;
       if (!reach.Contains(seen.centre)) continue;
       const Cell cell = OnLevel0(seen, view.Downsample());

@@ -22,32 +22,38 @@ bool IsOutshone(const HeadMaps& maps, int row, int column) {
 struct Votes {
   float weight = 0;
   Point centre;
-  std::array<float, kHeadChannels> channels{};
+  std::array<float, kMostHeadChannels> channels{};
 };
 
-Peak ToPeak(const Votes& votes, float presence) {
+float Probability(float logit) { return 1 / (1 + std::exp(-logit)); }
+
+Peak ToPeak(const Votes& votes, CellHead head, float presence) {
   const auto mean = [&](int channel) { return votes.channels[channel] / votes.weight; };
   const auto side = [&](int channel) {
     return static_cast<float>(kAnchorSide) * std::exp(std::clamp(mean(channel), -2.F, 2.F));
   };
   Peak peak{votes.centre * (1.0 / votes.weight), side(kLogSize), side(kLogSize + 1), presence};
-  const float top = std::max({mean(kClassLogits), mean(kClassLogits + 1), mean(kClassLogits + 2)});
-  float total = 0;
-  for (int i = 0; i < kClassCount; ++i) {
-    total += peak.class_shares[i] = std::exp(mean(kClassLogits + i) - top);
+  if (head == CellHead::kStainAndLineage) {
+    peak.positive = Probability(mean(kStained));
+    peak.epithelial = Probability(mean(kEpithelial));
+    return peak;
   }
-  for (float& share : peak.class_shares) share /= total;
+  const auto logit = [&](CellClass type) { return mean(kClassLogits + Index(type)); };
+  const float immune = logit(CellClass::kImmune);
+  const float tumor = logit(CellClass::kTumor);
+  const float other = logit(CellClass::kOther);
+  peak.positive = 1 / (1 + std::exp(tumor - immune) + std::exp(other - immune));
+  peak.epithelial = Probability(tumor - other);
   return peak;
 }
 
 }  // namespace
 
-Cell Peak::ToCell(double tumor_odds_factor) const {
-  const auto [immune, tumor, other] = class_shares;
-  const CellClass type = immune > tumor + other              ? CellClass::kImmune
-                         : tumor * tumor_odds_factor > other ? CellClass::kTumor
-                                                             : CellClass::kOther;
-  return {centre, width, height, presence * std::max(immune, tumor + other), type};
+Cell Peak::ToCell(bool immune_marker) const {
+  const float immune = immune_marker ? positive : 0;
+  const CellClass lineage = epithelial > 0.5F ? CellClass::kTumor : CellClass::kOther;
+  const CellClass type = immune > 0.5F ? CellClass::kImmune : lineage;
+  return {centre, width, height, presence * std::max(immune, 1 - immune), type};
 }
 
 std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
@@ -58,7 +64,7 @@ std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
   return runtime.Run({inverted.data, inverted.cols, inverted.rows});
 }
 
-std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius) {
+std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius) {
   const float lowest_logit = std::log(kLowestScore / (1 - kLowestScore));
   std::vector<const float*> anchors;
   std::vector<Point> centres;
@@ -72,7 +78,7 @@ std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius) {
       };
       anchors.push_back(anchor);
       centres.push_back(Point{column + offset(0), row + offset(1)} * kHeadStride);
-      presences.push_back(1 / (1 + std::exp(-anchor[kPresence])));
+      presences.push_back(Probability(anchor[kPresence]));
     }
   }
   const std::vector<int> survivor = Suppress(centres, presences, radius);
@@ -82,11 +88,11 @@ std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius) {
     const float weight = presences[i] * presences[i];
     sum.weight += weight;
     sum.centre = sum.centre + centres[i] * weight;
-    for (int c = 0; c < kHeadChannels; ++c) sum.channels[c] += weight * anchors[i][c];
+    for (int c = 0; c < maps.channels; ++c) sum.channels[c] += weight * anchors[i][c];
   }
   std::vector<Peak> peaks;
   for (int i = 0; i < std::ssize(anchors); ++i) {
-    if (survivor[i] == i) peaks.push_back(ToPeak(votes[i], presences[i]));
+    if (survivor[i] == i) peaks.push_back(ToPeak(votes[i], head, presences[i]));
   }
   return peaks;
 }

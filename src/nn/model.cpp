@@ -49,9 +49,6 @@ Model Model::Parse(std::string_view bytes) {
         static_cast<float>(NumberEntry(file, "threshold_" + Name(type), 0, 1));
   }
   model.provenance = Entry(file, "provenance");
-  if (file.metadata.contains("tumor_odds_exponent"))
-    model.tumor_odds_exponent =
-        NumberEntry(file, "tumor_odds_exponent", -kLargestOddsExponent, kLargestOddsExponent);
   model.node_scorer = file.metadata["node_scorer"];
   model.weights = std::move(file.tensors);
   for (const auto& [name, shape] : ArchitectureNamed(model.architecture).frozen)
@@ -95,8 +92,6 @@ std::string Model::Serialize() const {
   for (const CellClass type : kClasses) {
     file.metadata["threshold_" + Name(type)] = FormatNumber(thresholds[Index(type)], 4);
   }
-  if (tumor_odds_exponent != 0)
-    file.metadata["tumor_odds_exponent"] = FormatNumber(tumor_odds_exponent, 2);
   if (!node_scorer.empty()) file.metadata["node_scorer"] = node_scorer;
   return file.Serialize();
 }

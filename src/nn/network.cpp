@@ -35,7 +35,7 @@ int AddMerge(Network& network, const std::string& name, int finer, int coarser, 
                        .part = Part::kPyramid});
 }
 
-Network Compact() {
+Network Compact(CellHead head) {
   constexpr int kPyramidChannels = 32;
   Network network;
   const std::vector<int> ends = AddCompactEncoder(network);
@@ -45,7 +45,8 @@ Network Compact() {
                    kPyramidChannels);
   for (const char* name : {"head0", "head1"})
     top = Add(network, {.name = name, .input = top, .part = Part::kHead});
-  AddOutput(network, top, kHeadChannels);
+  AddOutput(network, top,
+            head == CellHead::kClasses ? kClassLogits + kClassCount : kEpithelial + 1);
   return network;
 }
 
@@ -142,7 +143,13 @@ std::vector<Architecture> AllArchitectures() {
   using enum Architecture::Kind;
   const std::vector<int> wide = {32, 64, 128, 256, 256};
   std::vector<Architecture> all = {
-      {"compact", kCompact, Compact(), {0.48}},
+      {"compact", kCompact, Compact(CellHead::kClasses), {0.48}},
+      {.name = "compact-ihc",
+       .kind = kCompact,
+       .layers = Compact(CellHead::kStainAndLineage),
+       .mpp = {0.48},
+       .suppression_radius = {4},
+       .head = CellHead::kStainAndLineage},
       // The published rule is about overlap; its radius only bounds the search.
       {"retinanet-resnet18", kPublished, Published(), {0.23}, {15}, /*imagenet=*/true},
       {.name = "likelihood",

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/dataset/augment.h"
+#include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
 #include "cdscore/nodes/node_image.h"
 #include "cdscore/slide/morphology.h"
@@ -30,7 +30,7 @@ class Composer {
     for (int cuts = random_.Below(4); cuts > 0; --cuts) AddCut();
     for (int nodes = with_nodes ? 1 + random_.Below(3) : 0; nodes > 0; --nodes) AddNode();
     Roughen();
-    VaryStains(density_, Stain::kHe, random_);
+    VaryHe(density_, random_);
     slide_.glass = cv::Vec3b::all(232 + random_.Below(22));
     ToTransmission(cv::max(density_, 0)).convertTo(slide_.rgb, CV_8U, slide_.glass[0]);
     return slide_;

@@ -29,7 +29,8 @@ std::array<float, kAnchorTargets> TargetOf(const Box& anchor, const Sample& crop
     if (crop.IsAnnotatedAt(anchor.Centre()))
       std::ranges::copy(crop.complete, &target[kAnchorCounted]);
   } else if (const Label& label = crop.labels[nearest]; best >= 0.5 && label.certain) {
-    const bool class_known = std::ranges::count(label.allowed, true) == 1;
+    const bool class_known =
+        std::ranges::count(std::span(label.allowed).first<kClassCount>(), true) == 1;
     for (int i = 0; i < kClassCount; ++i) {
       target.at(kAnchorIsClass + i) = class_known && label.allowed[i] ? 1 : 0;
       target.at(kAnchorCounted + i) = class_known || !label.allowed[i] ? 1 : 0;

@@ -7,9 +7,15 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
     : kind_(model.Kind()) {
   for (const TrainingSource& source : sources) {
     const auto weight = [&](const TrainingImage& image) {
-      return image.self_labelled && !with_self_labelled
-                 ? 0
-                 : static_cast<double>(image.sample.rgb.total());
+      const auto area = static_cast<double>(image.sample.rgb.total());
+      if (!image.self_labelled) return area;
+      if (!with_self_labelled) return 0.0;
+      // Crowded fields are few, and hold most of a slide's T cells.
+      const auto immune = std::ranges::count_if(
+          image.sample.labels, [](const Label& label) { return label.IsOnly(CellClass::kImmune); });
+      constexpr double kPixelsACell = 1500;
+      return kind_ == Architecture::kCompact ? area + kPixelsACell * static_cast<double>(immune)
+                                             : area;
     };
     double total = 0;
     for (const TrainingImage& image : source.train) total += weight(image);
@@ -29,14 +35,21 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
 Batch CropSampler::Draw(int count, Random random) const {
   Batch batch;
   const double offset = random.Uniform();
-  for (int i = 0; i < count; ++i) {
-    const Pool& pool = *std::ranges::lower_bound(pools_, share_total_ * (i + offset) / count, {},
+  // Only the compact network's loss compares twins.
+  const int crops_a_place = kind_ == Architecture::kCompact ? 2 : 1;
+  const int places = (count + crops_a_place - 1) / crops_a_place;
+  for (int i = 0; i < places; ++i) {
+    const Pool& pool = *std::ranges::lower_bound(pools_, share_total_ * (i + offset) / places, {},
                                                  &Pool::share_end);
     const auto image =
         std::ranges::upper_bound(pool.area_ends, random.Uniform(0, pool.area_ends.back()));
-    batch.Add(RandomCrop(pool.images->at(image - pool.area_ends.begin()).sample, pool.augmentation,
-                         random),
-              kind_);
+    const Sample& source = pool.images->at(image - pool.area_ends.begin()).sample;
+    if (crops_a_place == 2 && batch.count + 2 <= count) {
+      for (const Sample& twin : RandomTwins(source, pool.augmentation, random))
+        batch.Add(twin, kind_);
+    } else {
+      batch.Add(RandomCrop(source, pool.augmentation, random), kind_);
+    }
   }
   return batch;
 }

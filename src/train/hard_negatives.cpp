@@ -24,7 +24,7 @@ size_t AddHardNegatives(const Model& model, std::vector<TrainingSource>& sources
       const PointGrid immune(centres, image.mpp.ToPixels(kMatchingRadius));
       for (const Cell& cell : DetectOn(image, detector, /*keep_weak=*/false)) {
         if (immune.AnyNear(cell.centre)) continue;
-        sample.labels.push_back({.centre = cell.centre, .allowed = kNotImmune});
+        sample.labels.push_back({.centre = cell.centre, .allowed = kUnstainedStates});
         ++added;
       }
     });

@@ -67,10 +67,23 @@ struct Learner::Tensors {
   const Architecture& architecture;
   at::Device device;
   TensorMap state;
+  TensorMap parent;
 
+  std::vector<at::Tensor> ParentOutputs(const at::Tensor& images) const;
   Lesson Learn(const Batch& batch, const StepSettings& settings) const;
   void Update(const TensorMap& gradients, int parts, const StepSettings& settings);
 };
+
+std::vector<at::Tensor> Learner::Tensors::ParentOutputs(const at::Tensor& images) const {
+  if (parent.empty()) return {};
+  const auto compute = [&](size_t index, const at::Tensor& input, const at::Tensor& residual) {
+    const Layer& layer = architecture.layers[index];
+    const at::Tensor convolved =
+        Convolve(layer, input, parent.at(layer.name + ".weight"), parent.at(layer.name + ".bias"));
+    return Activate(layer, convolved, residual);
+  };
+  return Forward(architecture.layers, ToInput(architecture, images, at::kFloat), compute);
+}
 
 Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings) const {
   UseOneTorchThread();
@@ -108,7 +121,7 @@ Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings)
   const at::Tensor images = ToTensor({batch.inverted.data(), batch.side, batch.side}, batch.count);
   const std::vector<at::Tensor> outputs =
       Forward(architecture.layers, ToInput(architecture, images.to(device), type), compute, state);
-  const at::Tensor loss = Loss(architecture.kind, outputs, batch);
+  const at::Tensor loss = Loss(architecture, outputs, ParentOutputs(images.to(device)), batch);
   loss.backward();
   lesson.loss = loss.item<double>();
   for (const auto& [name, leaf] : leaves)
@@ -138,8 +151,13 @@ Learner::Learner(const std::string& architecture, const NamedWeights& state,
 
 Learner::~Learner() = default;
 
+void Learner::KeepCloseTo(const NamedWeights& parent) {
+  for (const auto& [name, weights] : parent)
+    tensors_->parent[name] = ToTensor(weights).to(tensors_->device);
+}
+
 void Learner::StartPhase(bool quantized) {
-  auto& [architecture, device, state] = *tensors_;
+  auto& [architecture, device, state, parent] = *tensors_;
   std::erase_if(state, [](const auto& entry) {
     return entry.first.ends_with(".first") || entry.first.ends_with(".second") ||
            entry.first == kQuantized;

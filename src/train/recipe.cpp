@@ -81,6 +81,9 @@ void Recipe::Declare(Options& options) {
       .OneOf({"adamw", "radam", "sgd"});
   options.Add("weight_decay", weight_decay, "The weight decay [0.05 for adamw, else 0.0001]")
       .Within(0, 1);
+  options.Add("keep_unmarked", keep_unmarked,
+              "When fine-tuning, notice the classes that the labels leave unmarked, and keep what "
+              "the model knew of them");
   options.Add("seed", seed, "The same seed repeats a run exactly");
   options
       .Add("thresholds", thresholds,

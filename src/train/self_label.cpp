@@ -31,52 +31,52 @@ HeadMaps MirrorAveraged(const Runtime& runtime, const cv::Mat& rgb) {
         if (across) values[kOffset] *= -1;
         if (down) values[kOffset + 1] *= -1;
         float* sum = mean.At(row, column);
-        for (int c = 0; c < kHeadChannels; ++c) sum[c] += weight * (values[c] - sum[c]);
+        for (int c = 0; c < maps.channels; ++c) sum[c] += weight * (values[c] - sum[c]);
       }
     }
   }
   return mean;
 }
 
-std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime, double radius) {
+std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime, CellHead head,
+                          double radius) {
   ThrowIfInterrupted();
-  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), radius);
+  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), head, radius);
   const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
   std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
   return peaks;
 }
 
-PerClass<bool> SureClasses(const Peak& peak, const std::optional<std::string>& given) {
+CellStates SureClasses(const Peak& peak, const std::optional<std::string>& given) {
   constexpr float kSure = 0.85F;
   if (given)
     return Label::Only(*given == Name(CellClass::kTumor) ? CellClass::kTumor : CellClass::kOther);
-  for (const CellClass type : {CellClass::kTumor, CellClass::kOther}) {
-    if (peak.class_shares[Index(type)] > kSure) return Label::Only(type);
-  }
-  return kNotImmune;
+  if (peak.epithelial > kSure) return Label::Only(CellClass::kTumor);
+  if (peak.epithelial < 1 - kSure) return Label::Only(CellClass::kOther);
+  return kUnstainedStates;
 }
 
 // A faint one is doubtful, not background.
 Label ToNucleus(const Peak& peak, const std::optional<std::string>& given_class) {
   constexpr float kLikely = 0.36F;
-  if (peak.presence - peak.Immune() < kLikely)
-    return {.centre = peak.centre, .allowed = kNotImmune, .certain = false};
+  if (peak.presence - peak.Positive() < kLikely)
+    return {.centre = peak.centre, .allowed = kUnstainedStates, .certain = false};
   return {.centre = peak.centre, .allowed = SureClasses(peak, given_class)};
 }
 
 std::vector<Label> ImmuneLabels(std::vector<Peak> peaks, std::optional<int> count) {
   constexpr float kConceivable = 0.02F;
   constexpr float kPossible = 0.15F;
-  constexpr float kLikely = 0.45F;
-  std::ranges::stable_sort(peaks, std::greater(), &Peak::Immune);
+  constexpr float kLikely = 0.6F;
+  std::ranges::stable_sort(peaks, std::greater(), &Peak::Positive);
   std::vector<Label> labels;
   for (const Peak& peak : peaks) {
-    if (count ? std::ssize(labels) == *count || peak.Immune() < kConceivable
-              : peak.Immune() < kPossible)
+    if (count ? std::ssize(labels) == *count || peak.Positive() < kConceivable
+              : peak.Positive() < kPossible)
       break;
-    const bool certain = count || peak.Immune() > kLikely;
+    const bool certain = count || peak.Positive() > kLikely;
     labels.push_back({.centre = peak.centre,
-                      .allowed = certain ? Label::Only(CellClass::kImmune) : kAnyClass,
+                      .allowed = certain ? Label::Only(CellClass::kImmune) : kAnyState,
                       .certain = certain});
   }
   return labels;
@@ -91,9 +91,10 @@ void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
     if (!image.self_labelled || image.count == 0) return;
     const double scale = image.mpp.value / teacher.mpp.value;
     cv::Mat rgb;
-    cv::resize(image.sample.rgb, rgb, {}, scale, scale, cv::INTER_AREA);
+    cv::resize(image.sample.Balanced(), rgb, {}, scale, scale, cv::INTER_AREA);
     image.sample.labels = ImmuneLabels(
-        PeaksOf(rgb, *runtime, teacher.mpp.ToPixels(teacher.suppression_radius)), image.count);
+        PeaksOf(rgb, *runtime, teacher.Head(), teacher.mpp.ToPixels(teacher.suppression_radius)),
+        image.count);
     for (Label& found : image.sample.labels) found.centre = found.centre * (1 / scale);
   };
   for (TrainingSource& source : sources) {
@@ -102,33 +103,37 @@ void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
   }
 }
 
-SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& teacher,
-                           Microns suppression_radius)
-    : radius_(suppression_radius) {
+SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Model& teacher,
+                           std::string device)
+    : device_(std::move(device)) {
+  const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(teacher, device_);
   for (TrainingSource& source : sources) {
     const auto first = std::ssize(entries_);
     for (TrainingImage& image : source.train) {
       if (image.self_labelled) entries_.push_back({&image});
     }
     tbb::parallel_for_each(entries_.begin() + first, entries_.end(), [&](Entry& entry) {
-      for (const Peak& peak :
-           PeaksOf(entry.image->sample.rgb, teacher, entry.image->mpp.ToPixels(radius_)))
+      const TrainingImage& image = *entry.image;
+      for (const Peak& peak : PeaksOf(image.sample.Balanced(), *runtime, teacher.Head(),
+                                      image.mpp.ToPixels(teacher.suppression_radius)))
         entry.nuclei.push_back(ToNucleus(peak, source.settings.self_label_as));
     });
   }
 }
 
-void SelfLabeller::Relabel(const Runtime& student) {
+void SelfLabeller::Relabel(const Model& student) {
+  const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(student, device_);
   tbb::parallel_for_each(entries_, [&](const Entry& entry) {
     TrainingImage& image = *entry.image;
+    const double radius = image.mpp.ToPixels(student.suppression_radius);
     std::vector<Label>& labels = image.sample.labels;
-    labels = image.count == 0
-                 ? std::vector<Label>()
-                 : ImmuneLabels(PeaksOf(image.sample.rgb, student, image.mpp.ToPixels(radius_)),
-                                image.count);
+    labels.clear();
+    if (image.count != 0)
+      labels = ImmuneLabels(PeaksOf(image.sample.Balanced(), *runtime, student.Head(), radius),
+                            image.count);
     std::vector<Point> centres(labels.size());
     std::ranges::transform(labels, centres.begin(), &Label::centre);
-    const PointGrid immune(centres, image.mpp.ToPixels(radius_));
+    const PointGrid immune(centres, radius);
     std::ranges::copy_if(entry.nuclei, back_inserter(labels),
                          [&](const Label& nucleus) { return !immune.AnyNear(nucleus.centre); });
   });

@@ -79,6 +79,16 @@ void LoadBackbone(const Architecture& architecture, std::string_view file, const
   }
 }
 
+void InheritLayers(const Architecture& architecture, const Model& parent, NamedWeights& weights) {
+  for (const Layer* layer : architecture.WeightedLayers()) {
+    if (layer == &architecture.layers.back()) continue;
+    for (const char* part : {".weight", ".bias"})
+      weights[layer->name + part] = parent.weights.at(layer->name + part);
+    // The parent's normalisation is folded in.
+    for (const char* part : {".gain", ".mean", ".variance"}) weights.erase(layer->name + part);
+  }
+}
+
 fs::path FetchFromHuggingFace(const std::string& repository) {
   const fs::path cache =
       FromEnvironment("XDG_CACHE_HOME", FromEnvironment("HOME", ".") + "/.cache");

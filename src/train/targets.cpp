@@ -37,8 +37,7 @@ std::vector<const Label*> AssignAnchors(const std::vector<Label>& labels, int an
   return owners;
 }
 
-std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor,
-                                             PerClass<bool> counted) {
+std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor, CellStates counted) {
   std::array<double, kTargetChannels> target{};
   if (label != nullptr && label->certain) {
     const Point offset = (label->centre - anchor) * (1.0 / kHeadStride);
@@ -52,9 +51,9 @@ std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor,
       target[kTargetHasSize] = 1;
     }
     std::ranges::copy(label->allowed, &target[kTargetAllowed]);
-    counted = kAnyClass;
+    counted = kAnyState;
   } else if (label != nullptr) {
-    for (int i = 0; i < kClassCount; ++i) counted[i] = counted[i] && !label->allowed[i];
+    for (int i = 0; i < kStateCount; ++i) counted[i] = counted[i] && !label->allowed[i];
   }
   std::ranges::copy(counted, &target[kTargetCounted]);
   return target;
@@ -81,12 +80,17 @@ void Batch::Add(const Sample& crop, Architecture::Kind kind) {
   }
   const int anchors = side / kHeadStride;
   const std::vector<const Label*> owners = AssignAnchors(crop.labels, anchors);
+  CellStates complete{};
+  for (int state = 0; state < kStateCount; ++state)
+    complete[state] = crop.complete[Index(ClassOfState(state, crop.immune_marker))];
   const size_t start = targets.size();
   targets.resize(start + kTargetChannels * owners.size());
   for (int i = 0; i < std::ssize(owners); ++i) {
     const Point anchor = AnchorAt(i / anchors, i % anchors);
-    const auto target =
-        TargetOf(owners[i], anchor, crop.IsAnnotatedAt(anchor) ? crop.complete : PerClass<bool>{});
+    auto target = TargetOf(owners[i], anchor, crop.IsAnnotatedAt(anchor) ? complete : CellStates{});
+    if (!crop.in_twin.empty() &&
+        crop.in_twin.at<uint8_t>(cvFloor(anchor.y), cvFloor(anchor.x)) != 0)
+      target[kTargetInTwin] = 1;
     for (size_t c = 0; c < target.size(); ++c) {
       targets[start + c * owners.size() + i] = static_cast<float>(target[c]);
     }

@@ -6,7 +6,6 @@
 #include "cdscore/train/crop_sampler.h"
 #include "cdscore/train/hard_negatives.h"
 #include "cdscore/train/learner.h"
-#include "cdscore/train/scale_correction.h"
 #include "cdscore/train/self_label.h"
 #include "cdscore/train/starting_weights.h"
 #include "cdscore/train/validation.h"
@@ -46,6 +45,7 @@ class Trainer {
 
   TrainedModel Run() {
     Learner learner(model_.architecture, StartingState(), run_.device);
+    if (KeepsUnmarkedClasses()) learner.KeepCloseTo(run_.start.weights);
     const int resumed_at = history_.empty() ? 0 : history_.back().at("step").get<int>();
     int total = 0;
     for (const Phase& phase : recipe_.phases) total += phase.steps;
@@ -63,9 +63,6 @@ class Trainer {
     model_.weights = kept_;
     Validate(model_, sources_, recipe_.thresholds, run_.device);
     if (model_.HasInt8()) Calibrate();
-    if (model_.Kind() == Architecture::kCompact)
-      model_.tumor_odds_exponent =
-          FitTumorOddsExponent(model_, sources_, run_.device).value_or(model_.tumor_odds_exponent);
     return {model_, history_, history_.at(kept_epoch_)};
   }
 
@@ -95,6 +92,16 @@ class Trainer {
   }
 
  private:
+  bool KeepsUnmarkedClasses() const {
+    const auto has_unmarked = [](const TrainingSource& source) {
+      return std::ranges::any_of(source.train, [](const TrainingImage& image) {
+        return image.sample.complete != kAnyClass;
+      });
+    };
+    return recipe_.keep_unmarked && !run_.start.weights.empty() && !model_.FindsOnlyImmune() &&
+           std::ranges::any_of(sources_, has_unmarked);
+  }
+
   Learner::StepSettings SettingsAt(const Phase& phase, double rate) const {
     return {{rate * phase.backbone_rate_share, rate * phase.pyramid_rate_share, rate},
             recipe_.weight_decay.value_or(0),
@@ -114,6 +121,7 @@ class Trainer {
     if (!run_.start.weights.empty()) return run_.start.weights;
     const Architecture& architecture = ArchitectureNamed(model_.architecture);
     NamedWeights weights = RandomWeights(architecture, recipe_.seed);
+    if (run_.parent) InheritLayers(architecture, *run_.parent, weights);
     if (!run_.backbone.empty())
       LoadBackbone(architecture, run_.backbone, run_.backbone_name, weights);
     return weights;
@@ -162,7 +170,8 @@ class Trainer {
 
   void RunEpoch(Learner& learner, const Phase& phase, int phase_start, int first,
                 Progress& progress) {
-    if (phase.self_label && model_.Kind() == Architecture::kCompact) Relabel(learner);
+    if (phase.self_label && model_.Kind() == Architecture::kCompact)
+      Relabel(learner, /*at_start=*/phase_start + first == 0);
     if (phase.mine_negatives) MineNegatives(learner);
     const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_);
     const int last = std::min(first + recipe_.epoch_steps, phase.steps);
@@ -198,12 +207,14 @@ class Trainer {
             " hard negatives");
   }
 
-  void Relabel(const Learner& learner) {
-    if (!labeller_)
-      labeller_.emplace(sources_, *MakeFloatRuntime(Teacher(learner), run_.device),
-                        model_.suppression_radius);
+  void Relabel(const Learner& learner, bool at_start) {
+    if (!labeller_) {
+      const Model teacher = run_.parent ? *run_.parent : Teacher(learner);
+      labeller_.emplace(sources_, teacher, run_.device);
+    }
     model_.weights = learner.FoldedWeights();
-    labeller_->Relabel(*MakeFloatRuntime(model_, run_.device));
+    // A new head knows nothing before its first epoch.
+    labeller_->Relabel(at_start && run_.parent ? *run_.parent : model_);
   }
 
   void Record(int step, std::optional<double> loss,

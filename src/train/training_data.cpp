@@ -7,8 +7,10 @@
 #include <set>
 
 #include "cdscore/annotation/read.h"
+#include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/dataset/mask_labels.h"
+#include "cdscore/dataset/stained_nuclei.h"
 #include "cdscore/detect/detector.h"
 #include "cdscore/io/codecs.h"
 
@@ -20,7 +22,7 @@ constexpr int kLargestImagePixels = 8400 * 8400;
 
 Label ToLabel(const Cell& cell) {
   return {cell.centre, cell.width, cell.height,
-          IsClassified(cell.type) ? Label::Only(cell.type) : kAnyClass};
+          IsClassified(cell.type) ? Label::Only(cell.type) : kAnyState};
 }
 
 // Cuts out `field`, or the whole image if that is empty.
@@ -75,6 +77,10 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
   for (const Shape& field : fields) {
     TrainingImage& image = images.emplace_back(Cut(slide, mpp, model.mpp, cells, mask, field));
     cells_inside += image.cells.size();
+    image.sample.glass = ColourOfGaps({image.sample.rgb});
+    image.sample.immune_marker = MarksImmuneCells(settings.labels.marker);
+    if (!image.sample.immune_marker && model.Head() == CellHead::kStainAndLineage)
+      LabelStainedNuclei(image.sample);
     image.self_labelled = !labelled;
     if (labelled) image.sample.complete = settings.labels.CompleteClasses();
     if (!labelled && fields.size() == 1) image.count = entry.count ? entry.count : settings.count;

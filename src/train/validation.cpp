@@ -69,7 +69,10 @@ void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sourc
   ScoreCurve immune_marked;
   for (size_t i = 0; i < sources.size(); ++i) {
     if (sources[i].empty()) continue;
-    const PerClass<bool>& complete = sources[i][0].image->sample.complete;
+    PerClass<bool> complete = kAnyClass;
+    for (const Trial& trial : sources[i]) {
+      for (int c = 0; c < kClassCount; ++c) complete[c] &= trial.image->sample.complete[c];
+    }
     if (complete == kAnyClass) all_marked += curves[i];
     if (complete[Index(CellClass::kImmune)]) immune_marked += curves[i];
     for (const Trial& trial : sources[i]) {
@@ -156,7 +159,10 @@ Cells DetectOn(const TrainingImage& image, const Detector& detector, bool keep_w
   const Box extent = ToBox(cv::Rect({}, sample.rgb.size()));
   const Mask mask = sample.annotated.empty() ? Mask::Full(extent)
                                              : Mask{Raster::Over(extent, 1), sample.annotated};
-  return detector.Detect({Slide(sample.rgb), image.mpp, mask}, keep_weak);
+  const Slide slide(sample.Balanced());
+  return detector.Detect(
+      {.slide = slide, .mpp = image.mpp, .mask = mask, .immune_marker = sample.immune_marker},
+      keep_weak);
 }
 
 Json Validate(Model& model, const std::vector<TrainingSource>& sources,

@@ -23,10 +23,17 @@ void TrainingStart::Declare(Options& options) {
 
 Json TrainingStart::Resolve(TrainingRun& run) {
   if (from) {
-    if (architecture || backbone || backbone_file)
-      throw UsageError("--from brings its own architecture and backbone");
+    if (backbone || backbone_file) throw UsageError("--from brings its own backbone");
     const LoadedModel parent = nodes ? LoadModel(*from, Task::kNodes) : LoadModel(*from);
     run.start = parent.model;
+    run.parent = parent.model;
+    if (architecture && *architecture != parent.model.architecture) {
+      if (parent.model.Kind() != Architecture::kCompact ||
+          ArchitectureNamed(*architecture).kind != Architecture::kCompact)
+        throw UsageError("--from brings its own architecture; only the compact ones can swap");
+      run.start.architecture = *architecture;
+      run.start.weights.clear();
+    }
     nodes = parent.model.Purpose() == Task::kNodes;
     return {{"fine_tuned_from",
              {{"sha256", parent.sha256},

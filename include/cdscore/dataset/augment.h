@@ -17,7 +17,8 @@ struct Augmentation {
 // scanner's optics.
 Sample RandomCrop(const Sample& source, const Augmentation& augmentation, Random& random);
 
-// Changes each stain's strength and hue, in an image of optical density.
-void VaryStains(cv::Mat& density, Stain stain, Random& random);
+// Two such crops of one place, at different scales and from different labs.
+std::array<Sample, 2> RandomTwins(const Sample& source, const Augmentation& augmentation,
+                                  Random& random);
 
 }  // namespace cdscore

@@ -11,6 +11,7 @@ struct LabelSettings {
   std::vector<std::string> complete = ClassNames();
   std::string cells_column = "cells";
   std::optional<int> mask_value;
+  std::string marker;
 
   void Declare(Options& options);
   PerClass<bool> CompleteClasses() const;

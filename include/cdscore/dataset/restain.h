@@ -10,8 +10,4 @@ namespace cdscore {
 // immune afterwards, and no other label is.
 cv::Mat RestainAsIhc(const cv::Mat& density, std::vector<Label>& labels, Random& random);
 
-// Counterstains run from sky blue to grey violet, and DAB from yellow brown to nearly black.
-cv::Vec3f RandomHaematoxylin(Random& random);
-cv::Vec3f RandomDab(Random& random);
-
 }  // namespace cdscore

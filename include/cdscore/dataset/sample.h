@@ -3,27 +3,43 @@
 #include <opencv2/core.hpp>
 
 #include "cdscore/core/cell.h"
+#include "cdscore/slide/white_balance.h"
 
 namespace cdscore {
+
+// What a cell can be to a network. The first three are the classes, as a T-cell marker shows them.
+// Only a network that tells stain from lineage knows the fourth: a stained epithelial cell.
+inline constexpr int kStainedEpithelial = kClassCount;
+inline constexpr int kStateCount = kClassCount + 1;
+using CellStates = std::array<bool, kStateCount>;
+
+inline constexpr CellStates kAnyState = {true, true, true, true};
+inline constexpr CellStates kStainedStates = {true, false, false, true};
+inline constexpr CellStates kUnstainedStates = {false, true, true, false};
+inline constexpr PerClass<bool> kAnyClass = {true, true, true};
+
+// The class of a cell in each state; see MarksImmuneCells().
+inline CellClass ClassOfState(int state, bool immune_marker) {
+  if (kStainedStates.at(state) && immune_marker) return CellClass::kImmune;
+  const bool epithelial = state == Index(CellClass::kTumor) || state == kStainedEpithelial;
+  return epithelial ? CellClass::kTumor : CellClass::kOther;
+}
 
 // What is known about one place of a training image.
 struct Label {
   Point centre;
   float width = 0;  // 0 if only the centre is known
   float height = 0;
-  PerClass<bool> allowed{};  // the classes that the cell may have
-  bool certain = true;       // if not, there may be no cell at all
+  CellStates allowed{};  // those that the cell may be in
+  bool certain = true;   // if not, there may be no cell at all
 
   bool IsOnly(CellClass type) const { return allowed == Only(type); }
-  static PerClass<bool> Only(CellClass type) {
-    PerClass<bool> classes{};
-    classes[Index(type)] = true;
-    return classes;
+  static CellStates Only(CellClass type) {
+    CellStates states{};
+    states[Index(type)] = true;
+    return states;
   }
 };
-
-inline constexpr PerClass<bool> kAnyClass = {true, true, true};
-inline constexpr PerClass<bool> kNotImmune = {false, true, true};
 
 // An image at about a model's resolution, with labels in its pixels.
 struct Sample {
@@ -32,7 +48,16 @@ struct Sample {
   PerClass<bool> complete = kAnyClass;  // classes that have a label wherever they occur
   cv::Mat annotated;                    // zero where nobody looked; empty if that is nowhere
   cv::Mat mask;                         // how much of each pixel a U-Net should mark; may be empty
+  bool immune_marker = true;
+  cv::Vec3b glass = kStandardGlass;
+  cv::Mat in_twin;  // of a crop that has a twin: not zero where that shows the same place
 
+  // As `detect` would see it.
+  cv::Mat Balanced() const {
+    const cv::Mat balanced = rgb.clone();
+    Balance(balanced, glass);
+    return balanced;
+  }
   bool IsAnnotatedAt(Point place) const {
     const cv::Point pixel(cvFloor(place.x), cvFloor(place.y));
     return annotated.empty() ||

@@ -24,6 +24,7 @@ struct SearchArea {
   // Sees the pixels of each tile, on the thread that read them. May be empty.
   std::function<void(const SlideView&, const Tile&, const cv::Mat& window)> inspect;
   std::string progress_label;  // empty for no progress
+  bool immune_marker = true;   // see MarksImmuneCells()
 };
 
 // Finds the cells on a slide with one model.

@@ -14,14 +14,18 @@ struct Peak {
   Point centre;
   float width = 0;
   float height = 0;
-  float presence = 0;              // P(cell)
-  PerClass<float> class_shares{};  // P(class | cell)
+  float presence = 0;  // P(cell)
+  // P(stained | cell) on IHC, and P(lymphocyte | cell) on H&E.
+  float positive = 0;
+  float epithelial = 0;  // P(epithelial | cell)
 
-  float Immune() const { return presence * class_shares[Index(CellClass::kImmune)]; }
+  // P(a positive cell).
+  float Positive() const { return presence * positive; }
 
-  // The score is the probability of a cell on the called side of immune and not immune: doubt
-  // between tumor and other is no doubt that a cell is there.
-  Cell ToCell(double tumor_odds_factor = 1) const;
+  // A positive cell is immune if the marker is one of immune cells. The score is the probability of
+  // a cell on the called side of immune and not immune: doubt between tumor and other is no doubt
+  // that a cell is there.
+  Cell ToCell(bool immune_marker) const;
 };
 
 // `rgb` may have any size; it is padded with white.
@@ -29,7 +33,7 @@ std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
 
 // The strongest anchor within each `radius`, with the place, size and class averaged over the
 // anchors that it suppressed.
-std::vector<Peak> FindPeaks(const HeadMaps& maps, double radius);
+std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius);
 
 // Of floats.
 cv::Mat Sigmoid(const cv::Mat& logits);

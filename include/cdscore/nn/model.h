@@ -13,8 +13,6 @@ namespace cdscore {
 // What a model is for.
 enum class Task : uint8_t { kCells, kLymphocyteArea, kNodes };
 
-inline constexpr double kLargestOddsExponent = 30;
-
 // All that a model file holds.
 struct Model {
   std::string name;
@@ -28,8 +26,6 @@ struct Model {
   // For each layer <name>.weight and <name>.bias, with normalisation folded in, and if it can run
   // in int8 <name>.range, the activation that int8 maps to 255.
   NamedWeights weights;
-  // The odds of tumor against other are multiplied by (the scan's um/px over `mpp`) to this power.
-  double tumor_odds_exponent = 0;
   std::string node_scorer;  // JSON; empty unless it finds lymph nodes
 
   // Throws an Error that names no file.
@@ -37,6 +33,7 @@ struct Model {
   std::string Serialize() const;
 
   Architecture::Kind Kind() const { return ArchitectureNamed(architecture).kind; }
+  CellHead Head() const { return ArchitectureNamed(architecture).head; }
   bool HasInt8() const { return !ArchitectureNamed(architecture).imagenet; }
   bool FindsOnlyImmune() const {
     return Kind() == Architecture::kLikelihood || Kind() == Architecture::kUnet;

@@ -47,6 +47,14 @@ using TensorShapes = std::map<std::string, std::vector<int64_t>>;
 // Returns the new layer's index. A layer that names no channels keeps those of its input.
 int Add(Network& network, Layer layer);
 
+// How a compact network names a cell.
+enum class CellHead : uint8_t {
+  // One of the classes, by a softmax.
+  kClasses,
+  // Two separate answers: is it stained, and is it epithelial? The marker then gives the class.
+  kStainAndLineage,
+};
+
 // One description serves training and both runtimes.
 struct Architecture {
   enum Kind : uint8_t {
@@ -75,6 +83,7 @@ struct Architecture {
   int least_margin = 32;
   int largest_tile = 4096;
   TensorShapes frozen;  // the tensors of its transformer stages
+  CellHead head = CellHead::kClasses;
 
   // Each set of a convolution's weights once.
   std::vector<const Layer*> WeightedLayers() const;
@@ -93,8 +102,10 @@ enum HeadChannel : uint8_t {
   kPresence = 0,     // the logit of P(cell)
   kOffset = 1,       // x and y, from the anchor to the cell's centre, in strides
   kLogSize = 3,      // width and height, over kAnchorSide
-  kClassLogits = 5,  // of P(class | cell)
-  kHeadChannels = 8,
+  kClassLogits = 5,  // with CellHead::kClasses, of P(class | cell)
+  kStained = 5,      // otherwise the logit of P(stained | cell)
+  kEpithelial = 6,   // and that of P(epithelial | cell)
+  kMostHeadChannels = 8,
 };
 inline constexpr double kAnchorSide = 14;
 

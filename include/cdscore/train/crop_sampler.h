@@ -6,7 +6,8 @@
 
 namespace cdscore {
 
-// Draws crops from the sources in proportion to their shares, and within one by image area.
+// Draws crops from the sources in proportion to their shares, and within one by image area
+// and, for the images that the model labels itself, by their immune cells.
 class CropSampler {
  public:
   // Throws if that leaves nothing to draw from.

@@ -23,6 +23,10 @@ class Learner {
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
 
+  // From now on, what the labels say nothing of is held to what these weights say. They are a
+  // model's, of the same architecture.
+  void KeepCloseTo(const NamedWeights& parent);
+
   // Restarts the optimiser. With `quantized` it also folds the normalisation away for good.
   void StartPhase(bool quantized);
 

@@ -5,7 +5,9 @@
 
 namespace cdscore {
 
-at::Tensor Loss(Architecture::Kind kind, const std::vector<at::Tensor>& outputs,
-                const Batch& batch);
+// If there are `parent_outputs`, they are the target for the classes that the labels leave
+// unmarked.
+at::Tensor Loss(const Architecture& architecture, const std::vector<at::Tensor>& outputs,
+                const std::vector<at::Tensor>& parent_outputs, const Batch& batch);
 
 }  // namespace cdscore

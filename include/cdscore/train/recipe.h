@@ -46,6 +46,7 @@ struct Recipe {
   std::optional<std::string> optimizer;
   std::optional<double> weight_decay;
   int seed = 0;
+  bool keep_unmarked = true;
   std::optional<Microns> suppression_radius;
   std::map<std::string, double> thresholds;
   std::string terms;

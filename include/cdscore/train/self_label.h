@@ -18,9 +18,8 @@ void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
 // drifts towards seeing none, or seeing them everywhere.
 class SelfLabeller {
  public:
-  SelfLabeller(std::vector<TrainingSource>& sources, const Runtime& teacher,
-               Microns suppression_radius);
-  void Relabel(const Runtime& student);
+  SelfLabeller(std::vector<TrainingSource>& sources, const Model& teacher, std::string device);
+  void Relabel(const Model& student);
 
  private:
   struct Entry {
@@ -28,7 +27,7 @@ class SelfLabeller {
     std::vector<Label> nuclei;
   };
 
-  Microns radius_;
+  std::string device_;
   std::vector<Entry> entries_;
 };
 

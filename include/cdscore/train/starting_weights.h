@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cdscore/core/error.h"
-#include "cdscore/nn/network.h"
-#include "cdscore/nn/safetensors.h"
+#include "cdscore/nn/model.h"
 
 namespace cdscore {
 
@@ -13,6 +12,9 @@ NamedWeights RandomWeights(const Architecture& architecture, int seed);
 // of ours. `name` is the file to blame.
 void LoadBackbone(const Architecture& architecture, std::string_view file, const fs::path& name,
                   NamedWeights& weights);
+
+// Replaces every layer but the output by that of `parent`, which differs only in its head.
+void InheritLayers(const Architecture& architecture, const Model& parent, NamedWeights& weights);
 
 // The weights of a Hugging Face model such as timm/resnet18.a1_in1k, fetched with curl into the
 // user's cache the first time.

@@ -11,12 +11,13 @@ enum TargetChannel : uint8_t {
   kTargetOffset = 1,    // as the head's; two channels each
   kTargetLogSize = 3,
   kTargetHasSize = 5,
-  kTargetAllowed = 6,  // the classes that the cell may have
-  kTargetCounted = 9,  // the classes whose presence here is known; the rest go unpunished
-  kTargetChannels = 12,
+  kTargetAllowed = 6,   // the states that the cell may be in
+  kTargetCounted = 10,  // the states whose presence here is known; the rest go unpunished
+  kTargetInTwin = 14,   // 1 where the crop's twin shows the same place
+  kTargetChannels = 15,
 };
 
-// Crops of one size, ready for the network.
+// Crops of one size, ready for the network. A crop with a twin is followed by it.
 struct Batch {
   int side = 0;
   int count = 0;

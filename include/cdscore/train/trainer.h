@@ -8,6 +8,8 @@ struct TrainingRun {
   Recipe recipe;
   // Says what is to be trained. If it has weights they are fine-tuned.
   Model start;
+  // The model that --from names. Under another head, `start` has no weights and inherits these.
+  std::optional<Model> parent;
   // If it has none, the name and bytes of a file with a backbone to start from; may be empty.
   fs::path backbone_name;
   std::string backbone;
