@@ -31,9 +31,12 @@ Table ValidationTable(const Json& history, const Json& kept) {
   return table;
 }
 
-Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept) {
+Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept,
+                    const std::string& verdict, const std::vector<std::string>& warnings) {
   Page page("Training of " + model_name,
             "The model is that of step " + Display(kept.at("step")) + ".");
+  if (!verdict.empty()) page.Paragraph(verdict);
+  page.Warnings(warnings);
   if (kept.at("validation").empty()) {
     page.Warnings(
         {"Nothing was set aside for validation, so nothing here says how good the model is."});

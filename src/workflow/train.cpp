@@ -1,9 +1,14 @@
+#include <format>
 #include "cdscore/core/text.h"
+
 #include "cdscore/core/version.h"
+#include "cdscore/io/log.h"
 #include "cdscore/report/node_report.h"
 #include "cdscore/report/training_report.h"
 #include "cdscore/train/self_label.h"
 #include "cdscore/train/trainer.h"
+#include "cdscore/train/unmarked_classes.h"
+#include "cdscore/train/verdict.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/node_recipe.h"
 #include "cdscore/workflow/training_start.h"
@@ -70,6 +75,8 @@ class TrainCommand : public Command {
     std::vector<TrainingSource> sources =
         node_data ? std::vector{UnetSource(*node_data)} : LoadSources();
     if (node_data) sources[0].settings = run_.recipe.sources[0];
+    std::vector<std::string> warnings = NoteMissingLabels(sources);
+    std::ranges::for_each(warnings, LogWarning);
     const Json config = Options(*this).Record();
     const Json inputs = {config, origin, Digest(sources)};
     if (find_rate_)
@@ -89,8 +96,14 @@ class TrainCommand : public Command {
     auto [model, history, kept] = Train(run_, sources);
     Json provenance = Provenance(run_.recipe, sources, kept);
     provenance.update(origin);
-    Page report = TrainingReport(model.name, history, kept);
-    Json record = {{"kept_step", kept.at("step")}, {"history", history}};
+    FineTuningVerdict verdict;
+    if (!run_.start.weights.empty())
+      verdict = FineTuningVerdict::Of(history.front().at("validation"), kept.at("validation"));
+    Page report = TrainingReport(model.name, history, kept, verdict.text, warnings);
+    Json record = {{"kept_step", kept.at("step")},
+                   {"better_than_start", verdict.better ? Json(*verdict.better) : Json()},
+                   {"warnings", warnings},
+                   {"history", history}};
     if (node_data) {
       AddScorerSearch(report, provenance["scorer"] = record["scorer"] =
                                   AddScorer(model, *node_data, nodes_.grid, run_.device));
@@ -102,6 +115,7 @@ class TrainCommand : public Command {
     record.update({{"versions", Versions()}, {"config", config}});
     result.Commit(record);
     return {(figures.rows.empty() ? "" : ToText(figures)) +
+            (verdict.text.empty() ? "" : verdict.text + "\n") +
             "Model: " + (output.Folder() / "model.safetensors").string() + "\n"};
   }
 
@@ -122,6 +136,31 @@ class TrainCommand : public Command {
     page.WriteTo(result, "rates.html");
     result.Commit({{"suggested_learning_rate", suggestion}, {"config", config}});
     return {advice + "\n"};
+  }
+
+  // Returns what to tell the user.
+  std::vector<std::string> NoteMissingLabels(std::vector<TrainingSource>& sources) const {
+    std::vector<std::string> warnings;
+    if (run_.start.FindsOnlyImmune() || !run_.recipe.keep_unmarked) return warnings;
+    if (!run_.parent) {
+      for (const std::string& name : ClassesWithoutLabels(sources)) {
+        warnings.push_back(std::format(
+            "No cell is labelled {}, so this model will find none. To keep that class, fine-tune a "
+            "model with --from.",
+            name));
+      }
+      return warnings;
+    }
+    for (TrainingSource& source : sources) {
+      const std::vector<std::string> unmarked =
+          NoteUnmarkedClasses(source, *run_.parent, run_.device);
+      if (unmarked.empty()) continue;
+      warnings.push_back(std::format(
+          "{} leaves the {} cells unmarked. The model keeps what it knew of them, and no figure "
+          "here judges them.",
+          source.name, Join(unmarked, " and ")));
+    }
+    return warnings;
   }
 
   std::vector<TrainingSource> LoadSources() const {

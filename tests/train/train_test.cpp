@@ -85,6 +85,33 @@ TEST_F(Training, FineTuningLearnsALabsOwnLabelsWithinAnnotatedFields) {
   EXPECT_GT(NumberIn("cdscore-out/training.json", "/history/1/validation/lab/class_agreement"),
             0.9);
   EXPECT_GT(NumberIn("cdscore-out/training.json", "/history/1/validation/lab/f1"), 0.9);
+  EXPECT_EQ(At(ReadRecord("cdscore-out/training.json"), "/better_than_start"), true);
+}
+
+TEST_F(Training, FineTuningOnPositivesAloneKeepsTheOtherClassesAndSaysIfItDidNotHelp) {
+  for (int i = 0; i < 2; ++i) {
+    const std::string name = std::to_string(i);
+    Cells cells = PutSlide(name + ".tif", 600, i).cells;
+    KeepImmune(cells);
+    WriteCellsCsv(name + ".csv", cells);
+  }
+  Put("lab.csv", "image,cells,split\n0.tif,0.csv,train\n1.tif,1.csv,val\n");
+  Put("recipe.yaml",
+      "dataset: [lab.csv]\nbatch: 16\ncrop: 64\n"
+      "phases: [{steps: 200, learning_rate: 0.0003, quantized: true}]");
+  const Finished run = Cdscore({"train", "--config", "recipe.yaml", "--from", "ihc"});
+  EXPECT_THAT(run.err, HasSubstr("lab leaves the tumor and other cells unmarked"));
+  // The built-in model finds these T cells already.
+  EXPECT_THAT(run.out, HasSubstr("no better than its start"));
+  EXPECT_GT(NumberIn("cdscore-out/training.json", "/history/0/validation/lab/f1"), 0.9);
+
+  PutSlide("another.tif", 900, 5);
+  Succeeds({"detect", "another.tif", "--out", "before"});
+  Succeeds({"detect", "another.tif", "--out", "after", "--model", "cdscore-out/model.safetensors"});
+  for (const char* count : {"/counts/immune", "/counts/tumor", "/counts/other"}) {
+    const double before = NumberIn("before/another/summary.json", count);
+    EXPECT_NEAR(NumberIn("after/another/summary.json", count), before, 0.1 * before) << count;
+  }
 }
 
 }  // namespace

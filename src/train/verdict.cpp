@@ -1,0 +1,48 @@
+#include "cdscore/train/verdict.h"
+
+#include <format>
+
+#include "cdscore/core/text.h"
+
+namespace cdscore {
+namespace {
+
+struct Yardstick {
+  const char* key;
+  const char* title;
+  double least_gain;  // negative where less is better
+};
+
+// A data set is judged by the first that it has.
+constexpr std::array kYardsticks = {
+    Yardstick{"mean_class_f1", "F1 of the marked classes", 0.01},
+    Yardstick{"object_dice", "object Dice", 0.01}, Yardstick{"mae", "count error", -0.05},
+    Yardstick{"f1", "detection F1", 0.01}, Yardstick{"dice", "Dice", 0.01}};
+
+}  // namespace
+
+FineTuningVerdict FineTuningVerdict::Of(const Json& before, const Json& after) {
+  std::vector<std::string> changes;
+  double gain = 0;  // in least gains
+  for (const auto& [source, figures] : after.items()) {
+    const auto* yardstick = std::ranges::find_if(
+        kYardsticks, [&](const Yardstick& one) { return figures.contains(one.key); });
+    if (yardstick == kYardsticks.end()) continue;
+    const double start = before.at(source).value(yardstick->key, 0.0);
+    const double end = figures.at(yardstick->key);
+    gain += (end - start) / yardstick->least_gain;
+    changes.push_back(std::format("on {} the {} went from {:.3f} to {:.3f}", source,
+                                  yardstick->title, start, end));
+  }
+  if (changes.empty()) {
+    return {std::nullopt,
+            "Nothing was set aside for validation, so it is not known whether this model is better "
+            "or worse than its start. Give some images the split val."};
+  }
+  if (gain >= static_cast<double>(changes.size()))
+    return {true, std::format("This model is better than its start: {}.", Join(changes, "; "))};
+  return {false, std::format("This model is no better than its start, so keep using that: {}.",
+                             Join(changes, "; "))};
+}
+
+}  // namespace cdscore
