@@ -24,10 +24,10 @@ Node Measured(Shape shape, double score, Mpp mpp) {
 
 }  // namespace
 
-NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Tissue& tissue,
+NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
                        const Runtime& unet, const NodeScorer& scorer) {
   const std::vector<Candidate> candidates =
-      FindCandidates(NodeProbabilities(unet, PreparedForUnet(standard.rgb, tissue.glass)),
+      FindCandidates(NodeProbabilities(unet, PreparedForUnet(standard.rgb, kStandardGlass)),
                      standard.mpp, scorer.least_mm2);
   std::vector<Features> features;
   for (const Candidate& candidate : candidates) features.push_back(candidate.features);
@@ -42,7 +42,7 @@ NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Tissue& ti
   NodeFindings findings{.score = hulls.empty() ? 0 : hulls.begin()->first,
                         .conventional = !hulls.empty()};
   findings.verdict = scorer.Verdict(findings.score);
-  Mask free{tissue.mask.raster, tissue.mask.pixels.clone()};
+  Mask free{tissue.raster, tissue.pixels.clone()};
   free.RemoveCornerContacts();
   Shape taken;
   for (const auto& [score, hull] : hulls) {

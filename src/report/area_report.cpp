@@ -34,6 +34,7 @@ Page AreaReport(const Detection& detection, const Scores& scores, const AreaTall
                                           Title(StainNamed(TextAt(summary, "/stain"))) + " " +
                                           TextAt(summary, "/marker") + " · method " +
                                           TextAt(summary, "/method"));
+  page.Held(At(summary, "/held"));
   page.Warnings(summary.at("warnings"));
   std::vector<std::pair<std::string, Json>> headlines = {
       {"% of the " + TextAt(summary, "/denominator") + " is positive",

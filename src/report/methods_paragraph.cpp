@@ -1,3 +1,4 @@
+#include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
 #include "cdscore/report/slide_report.h"
@@ -11,15 +12,18 @@ std::string Finding(const Json& summary) {
   const std::string cells = TextAt(summary, "/stain") == "he"
                                 ? "Lymphocytes"
                                 : (marker.empty() ? "Marker" : marker) + "-positive lymphocytes";
+  const std::string positive = TextAt(summary, "/chromogen") == "red" ? "Red" : "DAB-positive";
   if (method == "unet") return cells + " were segmented by a U-Net";
   if (method == "entropy")
-    return "DAB-positive pixels were found by k-means clustering and entropy thresholding";
+    return positive + " pixels were found by k-means clustering and entropy thresholding";
   if (method == "dab") {
-    return "DAB-positive pixels were found by colour deconvolution, above " +
+    return positive + " pixels were found by colour deconvolution, above " +
            Display(At(summary, "/config/dab_threshold")) + " on the scale of scikit-image,";
   }
   if (At(summary, "/counts/tumor").is_null())
     return cells + " were detected by a likelihood map and radial symmetry";
+  if (!MarksImmuneCells(marker))
+    return "Tumor cells and other cells were detected by a RetinaNet-style network";
   return cells + ", tumor cells and other cells were detected by a RetinaNet-style network";
 }
 
@@ -32,6 +36,8 @@ std::string Analysis(const Detection& detection) {
             TextAt(summary, "/model/sha256").substr(0, 12) + ", " +
             TextAt(summary, "/model/precision") + ")";
   }
+  if (summary.contains("white_point")) text += ". Colours were balanced by the slide's glass";
+  if (TextAt(summary, "/chromogen") == "red") text += ", and the red chromogen was mapped to DAB";
   text += ". Tissue was segmented automatically";
   if (At(summary, "/config/artefacts") == false) return text + ". ";
   return text + (summary.contains("method") ? ", and ink, pigment and dark folds were left out. "

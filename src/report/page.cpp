@@ -26,6 +26,14 @@ void Page::Markup(const std::string& markup) { body_ += markup + "\n"; }
 void Page::Heading(const std::string& text) { Markup(Element("h2", {}, Escape(text))); }
 void Page::Paragraph(const std::string& text) { Markup(Element("p", {}, Escape(text))); }
 
+void Page::Held(const Json& reasons) {
+  for (const Json& reason : reasons) {
+    Markup(Element(
+        "p", {{"class", "held"}},
+        Element("b", {}, "Held: do not use these figures unchecked. ") + Escape(Display(reason))));
+  }
+}
+
 void Page::Warnings(const Json& warnings) {
   for (const Json& warning : warnings)
     Markup(Element("p", {{"class", "warning"}}, Escape(Display(warning))));

@@ -109,6 +109,7 @@ Page SlideReport(const Detection& detection, const Scores* scores) {
     facts.push_back("model " + TextAt(summary, "/model/name"));
   }
   Page page(TextAt(summary, "/name"), Join(facts, " · "));
+  page.Held(At(summary, "/held"));
   page.Warnings(At(summary, "/warnings"));
   if (scores == nullptr) {
     page.Headlines({{"immune cells per mm²", At(summary, "/density_per_mm2/immune")},

@@ -49,8 +49,20 @@ bool IsSquare(cv::Size2d pixel) {
 
 }  // namespace
 
-Slide::Slide(const fs::path& path) : path_(path), opened_(Open(path)) {}
-Slide::Slide(cv::Mat rgb) : opened_(OpenPixels(std::move(rgb), "memory")) {}
+Slide::Slide(const fs::path& path)
+    : path_(path), opened_(std::make_shared<OpenedSlide>(Open(path))) {}
+Slide::Slide(cv::Mat rgb)
+    : opened_(std::make_shared<OpenedSlide>(OpenPixels(std::move(rgb), "memory"))) {}
+
+Slide Slide::Recoloured(Recolouring recolouring) const {
+  Slide recoloured = *this;
+  if (recolouring) recoloured.recolourings_.push_back(std::move(recolouring));
+  return recoloured;
+}
+
+void Slide::Recolour(const cv::Mat& rgb) const {
+  for (const Recolouring& recolouring : recolourings_) recolouring(rgb);
+}
 
 std::optional<Mpp> Slide::PlausibleMpp(Mpp coarsest) const {
   const std::optional<cv::Size2d>& pixel = Info().pixel_size;

@@ -54,6 +54,12 @@ cv::Size SlideView::Block() const {
   return resampled_ != 1 || block.empty() ? cv::Size(1, 1) : block;
 }
 
+cv::Vec3b SlideView::Blank() const {
+  const cv::Mat white(1, 1, CV_8UC3, kWhite);
+  slide_.Recolour(white);
+  return white.at<cv::Vec3b>(0, 0);
+}
+
 void SlideView::ReadLevel(cv::Rect area, cv::Mat rgb) const {
   const cv::Rect inside = area & cv::Rect({}, slide_.Pixels().Levels()[level_].size);
   if (inside != area) rgb = kWhite;
@@ -63,6 +69,7 @@ void SlideView::ReadLevel(cv::Rect area, cv::Mat rgb) const {
 void SlideView::ReadAveraged(cv::Rect area, const cv::Mat& rgb) const {
   if (averaged_ == 1) {
     ReadLevel(area, rgb);
+    slide_.Recolour(rgb);
     return;
   }
   // In parts, so that a slide with no coarse level needs no more memory than another.
@@ -73,6 +80,7 @@ void SlideView::ReadAveraged(cv::Rect area, const cv::Mat& rgb) const {
     ReadLevel({part.tl() * averaged_, fine.size()}, fine);
     cv::resize(fine, rgb(part - area.tl()), part.size(), 0, 0, cv::INTER_AREA);
   });
+  slide_.Recolour(rgb);
 }
 
 cv::Rect SlideView::AveragedAreaFor(cv::Rect area) const {

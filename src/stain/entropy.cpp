@@ -5,7 +5,6 @@
 
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/pixel_labels.h"
-#include "cdscore/stain/stain_kind.h"
 
 namespace cdscore {
 namespace {

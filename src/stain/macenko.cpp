@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "cdscore/stain/optical_density.h"
-#include "cdscore/stain/stain_kind.h"
 
 namespace cdscore {
 namespace {

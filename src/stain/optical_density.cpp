@@ -1,8 +1,18 @@
 #include "cdscore/stain/optical_density.h"
 
-#include "cdscore/stain/stain_kind.h"
+#include <array>
 
 namespace cdscore {
+
+cv::Vec3f DensityOf(cv::Vec3b pixel, cv::Vec3b glass) {
+  static const std::array<float, 256> kLog = [] {
+    std::array<float, 256> table{};
+    for (int i = 0; i < 256; ++i) table[i] = static_cast<float>(std::log(i + 1));
+    return table;
+  }();
+  return {kLog[glass[0]] - kLog[pixel[0]], kLog[glass[1]] - kLog[pixel[1]],
+          kLog[glass[2]] - kLog[pixel[2]]};
+}
 
 cv::Mat ToOpticalDensity(const cv::Mat& rgb) {
   static const cv::Mat kTable = [] {

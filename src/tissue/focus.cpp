@@ -10,8 +10,6 @@ namespace {
 constexpr Microns kBlockSide{32};
 constexpr int kRowStep = 8;
 
-bool IsBrown(cv::Vec3b rgb) { return rgb[1] < 130 && rgb[0] > rgb[2] + 6 && rgb[0] > rgb[1] + 8; }
-
 // Runs of a tile's columns that lie in one block.
 std::vector<std::pair<cv::Range, int>> ColumnRuns(const Raster& blocks, cv::Range columns,
                                                   double scale) {
@@ -29,7 +27,7 @@ std::vector<std::pair<cv::Range, int>> ColumnRuns(const Raster& blocks, cv::Rang
 FocusMeter::FocusMeter(const Box& extent, Mpp slide_mpp)
     : mpp_(slide_mpp),
       blocks_(Raster::Over(extent, slide_mpp.ToPixels(kBlockSide))),
-      sums_(blocks_.size, cv::Vec4d()) {}
+      sums_(blocks_.size, cv::Vec3d()) {}
 
 void FocusMeter::Measure(const SlideView& view, const Tile& tile, const cv::Mat& window) {
   const double scale = view.Downsample();
@@ -40,22 +38,21 @@ void FocusMeter::Measure(const SlideView& view, const Tile& tile, const cv::Mat&
   const cv::Rect area =
       tile.core & cv::Rect(inside.x + coarse, inside.y, inside.width - 2 * coarse, inside.height);
   const auto runs = ColumnRuns(blocks_, {area.x, area.br().x}, scale);
-  std::vector<std::pair<cv::Point, cv::Vec4d>> measured;
+  std::vector<std::pair<cv::Point, cv::Vec3d>> measured;
   for (auto y = static_cast<int>(cv::alignSize(area.y, kRowStep)); y < area.br().y; y += kRowStep) {
     const auto* row = window.ptr<cv::Vec3b>(y - tile.window.y);
     const int block_y = blocks_.PixelAt({0, (y + 0.5) * scale}).y;
     for (const auto& [columns, block_x] : runs) {
-      cv::Vec<int64_t, 4> sums;
+      cv::Vec<int64_t, 3> sums;
       for (int x = columns.start - tile.window.x; x < columns.end - tile.window.x; ++x) {
         const auto bend = [&](int reach) {
           return row[x - reach][1] - 2 * row[x][1] + row[x + reach][1];
         };
         sums[0] += int64_t{bend(fine)} * bend(fine);
         sums[1] += int64_t{bend(coarse)} * bend(coarse);
-        sums[3] += IsBrown(row[x]) ? 1 : 0;
       }
       sums[2] = columns.size();
-      measured.emplace_back(cv::Point(block_x, block_y), cv::Vec4d(sums));
+      measured.emplace_back(cv::Point(block_x, block_y), cv::Vec3d(sums));
     }
   }
   const std::scoped_lock lock(mutex_);
@@ -66,15 +63,14 @@ cv::Mat FocusMeter::Blurred(const Raster& raster) const {
   constexpr double kBlurredBelow = 0.055;
   // Flatter than this, noise outweighs the detail, and nothing can be said.
   constexpr double kLeastCoarseDetail = 25;
-  constexpr double kMostBrown = 0.25;
   cv::Mat_<uint8_t> blurred(blocks_.size, 0);
   for (int y = 0; y < sums_.rows; ++y) {
     for (int x = 0; x < sums_.cols; ++x) {
       if (sums_(y, x)[2] == 0) continue;
-      const auto [fine, coarse, samples, brown] =
-          cv::sum(sums_(cv::Rect(x - 1, y - 1, 3, 3) & cv::Rect({}, sums_.size()))).val;
-      if (coarse > kLeastCoarseDetail * samples && fine < kBlurredBelow * coarse &&
-          brown < kMostBrown * samples) {
+      const cv::Scalar around =
+          cv::sum(sums_(cv::Rect(x - 1, y - 1, 3, 3) & cv::Rect({}, sums_.size())));
+      const auto [fine, coarse, samples] = cv::Vec3d(around.val).val;
+      if (coarse > kLeastCoarseDetail * samples && fine < kBlurredBelow * coarse) {
         blurred(y, x) = 255;
       }
     }

@@ -15,37 +15,6 @@ constexpr double kSmallestPieceMm2 = 0.004;
 
 int Spread(int a, int b, int c) { return std::max({a, b, c}) - std::min({a, b, c}); }
 
-// The median of the bright blocks that are quite flat. Even pale stroma is not.
-cv::Vec3b GlassColour(const cv::Mat& rgb) {
-  constexpr int kBlock = 8;
-  const int stride =
-      kBlock * std::max(cvFloor(std::sqrt(static_cast<double>(rgb.total()) / 1e6)), 1);
-  std::vector<cv::Vec3b> flat;
-  int unscanned = 0;
-  for (int y = 0; y + kBlock <= rgb.rows; y += stride) {
-    for (int x = 0; x + kBlock <= rgb.cols; x += stride) {
-      cv::Scalar mean;
-      cv::Scalar deviation;
-      cv::meanStdDev(rgb({x, y, kBlock, kBlock}), mean, deviation);
-      const cv::Vec3b colour = cv::Vec3d(mean.val);
-      if (deviation[1] > 1.2 || colour[1] < 170 || Spread(colour[0], colour[1], colour[2]) > 25)
-        continue;
-      if (colour == cv::Vec3b::all(255)) {
-        ++unscanned;
-      } else {
-        flat.push_back(colour);
-      }
-    }
-  }
-  constexpr int kFewestBlocks = 4;
-  if (std::ssize(flat) < std::max(kFewestBlocks, unscanned / 100)) {
-    return cv::Vec3b::all(unscanned >= kFewestBlocks ? 255 : 244);
-  }
-  const auto middle = flat.begin() + std::ssize(flat) / 2;
-  std::ranges::nth_element(flat, middle, {}, [](cv::Vec3b colour) { return colour[1]; });
-  return *middle;
-}
-
 // In grey levels below the glass.
 constexpr int kLeastDimming = 3;
 constexpr int kLeastColour = 6;
@@ -53,7 +22,10 @@ constexpr int kLeastStructure = 4;
 constexpr int kDarkBeyondDoubt = 45;
 constexpr int kStructureReach = 3;
 
-void MarkEvidence(const cv::Mat& rgb, cv::Vec3b glass, cv::Mat evidence, int skipped_rows) {
+// Marks what differs from the glass in `evidence`, and in `featureless` the part of it that has no
+// fine structure near.
+void MarkEvidence(const cv::Mat& rgb, cv::Mat evidence, cv::Mat featureless, int skipped_rows) {
+  const cv::Vec3b glass = kStandardGlass;
   cv::Mat_<uint8_t> dimming(rgb.size());
   cv::Mat_<uint8_t> colour(rgb.size());
   for (int y = 0; y < rgb.rows; ++y) {
@@ -77,7 +49,23 @@ void MarkEvidence(const cv::Mat& rgb, cv::Vec3b glass, cv::Mat evidence, int ski
   const cv::Mat found =
       ((colour >= kLeastColour) | (structure >= kLeastStructure) | (dimming >= kDarkBeyondDoubt)) &
       (dimming >= kLeastDimming) & (dimming > nearby / 7);
-  found.rowRange(skipped_rows, skipped_rows + evidence.rows).copyTo(evidence);
+  const cv::Range rows(skipped_rows, skipped_rows + evidence.rows);
+  found.rowRange(rows).copyTo(evidence);
+  cv::dilate(structure, structure, cv::Mat::ones(side, side, CV_8U));
+  cv::bitwise_and(evidence, structure.rowRange(rows) < kLeastStructure, featureless);
+}
+
+// Takes wide featureless stretches out of the evidence, unless tissue surrounds them, as it does
+// colloid or a cyst's fluid.
+void DropBackdrop(cv::Mat& evidence, cv::Mat featureless, Mpp mpp) {
+  constexpr double kSmallestMm2 = 0.01;
+  DropSmallParts(featureless, mpp.FromMm2(kSmallestMm2));
+  if (!cv::hasNonZero(featureless)) return;
+  const cv::Mat backdrop = Dilated(featureless, kStructureReach + 1);
+  cv::Mat outside = ~Closed(Opened(evidence & ~backdrop, 1.5), mpp.ToPixels(kWidestCrack) / 2);
+  const cv::Rect inner(1, 1, outside.cols - 2, outside.rows - 2);
+  DropParts(outside, [&](int /*area*/, cv::Rect bounds) { return (bounds & inner) == bounds; });
+  evidence.setTo(0, backdrop & outside);
 }
 
 // Fat shows only as a net of membranes, whose meshes are far wider than a crack.
@@ -100,17 +88,19 @@ cv::Mat FindFat(const cv::Mat& evidence, Mpp fine) {
 
 }  // namespace
 
-Tissue FindTissue(const Overview& overview) {
+Mask FindTissue(const Overview& overview) {
   const cv::Mat& rgb = overview.rgb;
-  const cv::Vec3b glass = GlassColour(rgb);
   cv::Mat mask(rgb.size(), CV_8U);
+  cv::Mat featureless(rgb.size(), CV_8U);
   constexpr int kBandRows = 128;
+  constexpr int kBandMargin = 3 * kStructureReach;
   tbb::parallel_for(0, rgb.rows, kBandRows, [&](int top) {
     const int bottom = std::min(top + kBandRows, rgb.rows);
-    const int first = std::max(top - 2 * kStructureReach, 0);
-    MarkEvidence(rgb.rowRange(first, std::min(bottom + 2 * kStructureReach, rgb.rows)), glass,
-                 mask.rowRange(top, bottom), top - first);
+    const int first = std::max(top - kBandMargin, 0);
+    MarkEvidence(rgb.rowRange(first, std::min(bottom + kBandMargin, rgb.rows)),
+                 mask.rowRange(top, bottom), featureless.rowRange(top, bottom), top - first);
   });
+  DropBackdrop(mask, std::move(featureless), overview.mpp);
 
   const auto total = static_cast<double>(mask.total());
   mask |= FindFat(mask, overview.mpp);
@@ -119,7 +109,7 @@ Tissue FindTissue(const Overview& overview) {
   // Hairs, scratches and the coverslip's edge are thin.
   mask = Opened(mask, overview.mpp.ToPixels({8}));
   DropSmallParts(mask, std::min(overview.mpp.FromMm2(kSmallestPieceMm2), total / 20));
-  return {{overview.raster, mask}, glass};
+  return {overview.raster, mask};
 }
 
 }  // namespace cdscore

@@ -1,47 +1,27 @@
 #include "cdscore/workflow/area_meter.h"
 
-#include <tbb/parallel_for.h>
-
 #include <opencv2/imgproc.hpp>
 
+#include "cdscore/slide/fields.h"
 #include "cdscore/slide/morphology.h"
 #include "cdscore/stain/entropy.h"
 
 namespace cdscore {
 namespace {
 
-// All of a small image, or fields spread evenly over the tissue.
-std::vector<cv::Rect> SampleFields(const SlideView& view, const Mask& tissue) {
-  constexpr int kFields = 100;
-  constexpr int kSide = 64;
-  if (cv::Rect2d(view.Bounds()).area() <= kFields * kSide * kSide) return {view.Bounds()};
-  std::vector<cv::Rect> fields;
-  const int spacing = cv::countNonZero(tissue.pixels) / kFields + 1;
-  for (int y = 0, seen = spacing / 2; y < tissue.pixels.rows; ++y) {
-    for (int x = 0; x < tissue.pixels.cols; ++x) {
-      if (tissue.pixels.at<uint8_t>(y, x) == 0 || ++seen % spacing != 0) continue;
-      const Point centre = tissue.raster.BoxOf({x, y, 1, 1}).Centre() * (1 / view.Downsample());
-      fields.push_back(PixelsUnder(Box::Around(centre, kSide, kSide)) & view.Bounds());
-    }
-  }
-  std::erase_if(fields, [](cv::Rect field) { return field.empty(); });
-  return fields;
-}
-
-std::vector<cv::Vec3b> SamplePixels(const SlideView& view, const Searched& searched) {
+std::vector<cv::Vec3b> PixelsToFitOn(const SlideView& view, const Searched& searched) {
   constexpr double kMostPixels = 50'000;
-  const std::vector<cv::Rect> fields = SampleFields(view, searched.mask);
-  std::vector<cv::Mat_<cv::Vec3b>> pixels(fields.size());
-  tbb::parallel_for(size_t{0}, fields.size(), [&](size_t i) { pixels[i] = view.Read(fields[i]); });
+  const std::vector<SampledField> fields =
+      ReadFieldsOver(view, searched.mask, /*count=*/100, /*side=*/64);
   std::vector<cv::Vec3b> sample;
-  for (size_t i = 0; i < fields.size(); ++i) {
+  for (const auto& [area, rgb] : fields) {
     const int stride =
-        cvCeil(std::sqrt(fields[i].area() * static_cast<double>(fields.size()) / kMostPixels));
-    const auto [columns, rows] = searched.mask.raster.IndicesOf(fields[i], view.Downsample());
-    for (int y = 0; y < fields[i].height; y += stride) {
-      for (int x = 0; x < fields[i].width; x += stride) {
+        cvCeil(std::sqrt(area.area() * static_cast<double>(fields.size()) / kMostPixels));
+    const auto [columns, rows] = searched.mask.raster.IndicesOf(area, view.Downsample());
+    for (int y = 0; y < area.height; y += stride) {
+      for (int x = 0; x < area.width; x += stride) {
         if (searched.artefacts.at<uint8_t>(rows[y], columns[x]) == 0)
-          sample.push_back(pixels[i](y, x));
+          sample.push_back(rgb.at<cv::Vec3b>(y, x));
       }
     }
   }
@@ -96,19 +76,19 @@ AreaMeter::AreaMeter(FinderSettings finder, AreaSettings area)
   identity_["method"] = RecordOf(area_);
 }
 
-Stain AreaMeter::ChooseStain(const fs::path& path, std::optional<Stain> seen,
-                             const std::string& marker) const {
-  return finder_.ChooseStain(path, seen, marker, served_, "method");
+StainChoice AreaMeter::ChooseStain(const Survey& survey, const std::string& marker) const {
+  return finder_.ChooseStain(survey, marker, served_, "method");
 }
 
-AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const cv::Mat& wanted,
+AreaMeter::Fitted AreaMeter::Fit(const Survey& survey, const cv::Mat& wanted,
                                  const std::string& marker) const {
-  const Stain stain = ChooseStain(slide.Path(), survey.stain, marker);
-  const LoadedModel* unet = unet_ && unet_->model.stain == stain ? &*unet_ : nullptr;
+  const Searched searched =
+      survey.WithoutArtefacts(wanted, ChooseStain(survey, marker), finder_.artefacts);
+  const LoadedModel* unet = unet_ && unet_->model.stain == searched.stain ? &*unet_ : nullptr;
   const Mpp mpp = unet != nullptr ? unet->model.mpp : std::max(area_.mpp, survey.mpp);
-  Fitted fitted{survey.WithoutArtefacts(wanted, stain, finder_.artefacts),
-                {slide, mpp.value / survey.mpp.value, kScaleTolerance},
-                finder_.grid};
+  const SlideView view(survey.slide.Recoloured(searched.as_dab), mpp.value / survey.mpp.value,
+                       kScaleTolerance);
+  Fitted fitted{searched, view, finder_.grid};
   fitted.mask.RemoveCornerContacts();
   const Mpp seen_at{survey.mpp.value * fitted.view.Downsample()};
   if (unet != nullptr) {
@@ -119,7 +99,7 @@ AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const
         {"method", "unet"}, {"denominator", "tissue"}, {"model", Describe(*unet)}};
     fitted.description["model"]["precision"] = identity_.at("precision");
   } else if (area_.method == "entropy") {
-    const EntropyRule rule(SamplePixels(fitted.view, fitted));
+    const EntropyRule rule(PixelsToFitOn(fitted.view, fitted));
     fitted.label = Cleaned(rule, area_, seen_at);
     const auto& [darkest, middle, lightest] = rule.Centroids();
     fitted.description = {{"method", "entropy"},
@@ -138,13 +118,12 @@ AreaMeter::Fitted AreaMeter::Fit(const Slide& slide, const Survey& survey, const
   return fitted;
 }
 
-void AreaMeter::Fitted::LabelSlide(const Slide& slide, const Survey& survey,
-                                   const std::string& progress_label,
+void AreaMeter::Fitted::LabelSlide(const Survey& survey, const std::string& progress_label,
                                    const LabelVisitor& visit) const {
   const auto inspect = [&](const SlideView& seen, const Tile& tile, const cv::Mat& window) {
-    survey.RequirePixelsWhereTissueShows(slide, seen, tile, window);
+    survey.RequirePixelsWhereTissueShows(seen, tile, window);
   };
-  LabelTiles({slide, survey.mpp, mask, inspect, progress_label}, view, grid, label, visit);
+  LabelTiles({survey.slide, survey.mpp, mask, inspect, progress_label}, view, grid, label, visit);
 }
 
 }  // namespace cdscore

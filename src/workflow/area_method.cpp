@@ -37,8 +37,8 @@ class AreaMethod : public SlideMethod {
 
   const Json& Identity() const override { return meter_.Identity(); }
 
-  void RequireStain(const SlideJob& job, std::optional<Stain> seen) const override {
-    meter_.ChooseStain(job.slide, seen, job.settings.marker);
+  void RequireStain(const SlideJob& job, const Survey& survey) const override {
+    meter_.ChooseStain(survey, job.settings.marker);
   }
 
   SlideResult Run(const SlideJob& job) const override {
@@ -48,7 +48,7 @@ class AreaMethod : public SlideMethod {
     result.IsSourceOf(kScoresFile);
     const AskedTissue asked(job, slide, outlines);
     const Survey& survey = asked.survey;
-    const AreaMeter::Fitted fitted = meter_.Fit(slide, survey, asked.wanted, job.settings.marker);
+    const AreaMeter::Fitted fitted = meter_.Fit(survey, asked.wanted, job.settings.marker);
     const double downsample = fitted.view.Downsample();
     const Mpp mask_mpp{survey.mpp.value * downsample};
 
@@ -56,7 +56,7 @@ class AreaMethod : public SlideMethod {
     AreaTally tally(TallyRaster(survey.overview.raster, downsample, job.regions.has_value()),
                     downsample);
     MaskWriter mask(result.Stage(kMaskFile), cv::Size(fitted.view.Bounds().br()), mask_mpp);
-    fitted.LabelSlide(slide, survey, job.shows_progress ? BaseName(job.slide) : "",
+    fitted.LabelSlide(survey, job.shows_progress ? BaseName(job.slide) : "",
                       [&](size_t index, cv::Rect pixels, const cv::Mat& labels) {
                         tally.Add(pixels, labels);
                         mask.Add(index, pixels, labels);
@@ -64,7 +64,7 @@ class AreaMethod : public SlideMethod {
     mask.Close();
 
     LogDetail("summarising");
-    Detection detection = SummariseTissue(slide, asked, fitted);
+    Detection detection = SummariseTissue(asked, fitted, job.settings.marker);
     const cv::Mat positives = PositivesOn(FieldGrid(survey), tally);
     detection.fields =
         PickFields(FieldGrid(survey), {positives, positives, positives}, [&](const Box& field) {

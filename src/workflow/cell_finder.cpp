@@ -1,9 +1,11 @@
 #include "cdscore/workflow/cell_finder.h"
 
+#include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/detect/suppression.h"
 #include "cdscore/io/codecs.h"
 #include "cdscore/io/log.h"
+#include "cdscore/tissue/background.h"
 #include "cdscore/tissue/focus.h"
 
 namespace cdscore {
@@ -42,11 +44,10 @@ CellFinder::CellFinder(FinderSettings settings) : settings_(std::move(settings))
   identity_ = settings_.IdentityWith(loaded);
 }
 
-Stain CellFinder::ChooseStain(const fs::path& path, std::optional<Stain> seen,
-                              const std::string& marker) const {
+StainChoice CellFinder::ChooseStain(const Survey& survey, const std::string& marker) const {
   std::vector<Stain> served;
   for (const Member& member : members_) served.push_back(member.loaded.model.stain);
-  return settings_.ChooseStain(path, seen, marker, served, "model");
+  return settings_.ChooseStain(survey, marker, served, "model");
 }
 
 const Detector& CellFinder::DetectorOf(const Member& member) const {
@@ -59,14 +60,21 @@ const Detector& CellFinder::DetectorOf(const Member& member) const {
 Findings CellFinder::Find(const Request& request) const {
   const Survey& survey = request.survey;
   const Raster& raster = survey.overview.raster;
-  Findings findings{survey.WithoutArtefacts(
-      request.wanted, ChooseStain(request.slide.Path(), survey.stain, request.marker),
-      settings_.artefacts)};
+  Findings findings{survey.WithoutArtefacts(request.wanted, ChooseStain(survey, request.marker),
+                                            settings_.artefacts)};
 
   FocusMeter focus(raster.extent, survey.mpp);
-  SearchArea area{request.slide, survey.mpp, findings.mask, {}, request.progress_label};
+  Slide slide = survey.slide.Recoloured(findings.as_dab);
+  if (findings.stain == Stain::kIhc)
+    slide = slide.Recoloured(WithoutBackground(findings.overview, findings.mask));
+  SearchArea area{slide,
+                  survey.mpp,
+                  findings.mask,
+                  {},
+                  request.progress_label,
+                  MarksImmuneCells(request.marker)};
   area.inspect = [&](const SlideView& view, const Tile& tile, const cv::Mat& window) {
-    survey.RequirePixelsWhereTissueShows(request.slide, view, tile, window);
+    survey.RequirePixelsWhereTissueShows(view, tile, window);
     if (settings_.artefacts) focus.Measure(view, tile, window);
   };
   Json described = Json::array();

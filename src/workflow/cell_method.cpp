@@ -14,8 +14,8 @@ class CellMethod : public SlideMethod {
 
   const Json& Identity() const override { return finder_.Identity(); }
 
-  void RequireStain(const SlideJob& job, std::optional<Stain> seen) const override {
-    finder_.ChooseStain(job.slide, seen, job.settings.marker);
+  void RequireStain(const SlideJob& job, const Survey& survey) const override {
+    finder_.ChooseStain(survey, job.settings.marker);
   }
 
   SlideResult Run(const SlideJob& job) const override {
@@ -50,10 +50,10 @@ class CellMethod : public SlideMethod {
  private:
   Detection Detect(const SlideJob& job, const Slide& slide, const OutlineFile& outlines) const {
     const AskedTissue asked(job, slide, outlines);
-    Findings findings = finder_.Find({slide, asked.survey, asked.wanted, job.settings.marker,
+    Findings findings = finder_.Find({asked.survey, asked.wanted, job.settings.marker,
                                       job.shows_progress ? BaseName(job.slide) : ""});
     LogDetail("summarising");
-    Detection detection = SummariseCells(slide, asked, std::move(findings));
+    Detection detection = SummariseCells(asked, std::move(findings), job.settings.marker);
     job.Sign(detection.summary, RecordOf(job.settings));
     return detection;
   }

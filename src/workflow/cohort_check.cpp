@@ -25,19 +25,18 @@ ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
     }
     const Slide slide(row.slide);
     frame = slide.Frame(slide.Resolution(job.settings.mpp));
-    if (thorough)
-      method.RequireStain(job, survey.emplace(Survey::Of(slide, job.settings.mpp)).stain);
+    if (thorough) method.RequireStain(job, survey.emplace(Survey::Of(slide, job.settings.mpp)));
   })};
   errors.push_back(FailureOf(row.regions.value_or(row.slide), [&] {
     if (job.settings.only_regions && !row.regions)
       throw Error("has no regions, which --only-regions needs");
     const OutlineFile file = OutlineFile::Read(row.regions, frame, job.settings.scoring);
     if (survey && row.regions)
-      RequireOutlinesOnTissue(file.outlines, survey->tissue.mask,
-                              job.settings.scoring.least_on_tissue, file.path);
+      RequireOutlinesOnTissue(file.outlines, survey->tissue, job.settings.scoring.least_on_tissue,
+                              file.path);
   }));
   std::erase(errors, "");
-  return {Join(errors, " | "), survey ? survey->mpp.ToMm2(survey->tissue.mask.Area()) : 0};
+  return {Join(errors, " | "), survey ? survey->mpp.ToMm2(survey->tissue.Area()) : 0};
 }
 
 void WarnOfCopies(const Cohort& cohort, const std::vector<size_t>& rows) {

@@ -9,12 +9,13 @@ namespace cdscore {
 namespace {
 
 // The same path as `detect`, tissue mask and artefacts included, so the figures are a user's.
-Findings Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellFinder& finder) {
+Findings Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellFinder& finder,
+                 const std::string& marker) {
   const Survey survey = Survey::Of(slide, mpp);
 
-  return finder.Find({.slide = slide,
-                      .survey = survey,
+  return finder.Find({.survey = survey,
                       .wanted = TissueInFields(survey, fields),
+                      .marker = marker,
                       .with_weak_cells = true});
 }
 
@@ -73,7 +74,8 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
   };
   tbb::parallel_invoke([&] { truth = read(entry.cells); },
                        [&] { found.cells = read(image.predictions); });
-  if (slide && context.finder != nullptr) found = Predict(*slide, mpp, fields, *context.finder);
+  if (slide && context.finder != nullptr)
+    found = Predict(*slide, mpp, fields, *context.finder, context.labels.marker);
   CaseResult result{.true_immune = CountByClass(truth)[Index(CellClass::kImmune)],
                     .model = found.model};
   const bool had_truth = !truth.empty();

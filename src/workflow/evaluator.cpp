@@ -13,7 +13,7 @@ void EvaluationTask::ForEachCase(const std::function<void(size_t i)>& work) cons
 }
 
 cv::Mat TissueInFields(const Survey& survey, const Shape& fields) {
-  const Mask& tissue = survey.tissue.mask;
+  const Mask& tissue = survey.tissue;
   return fields.empty() ? tissue.pixels.clone()
                         : tissue.pixels & Dilated(Mask::Of(fields, tissue.raster).pixels, 2);
 }

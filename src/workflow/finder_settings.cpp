@@ -10,6 +10,9 @@ void FinderSettings::Declare(Options& options) {
       "model", models,
       "A built-in model or a model file; several detectors make an ensemble [by the stain]");
   options.Add("stain", stain, "Overrule the stain that is seen").OneOf({"ihc", "he"});
+  options
+      .Add("chromogen", chromogen, "On a double stain, the marker's colour [the one that is seen]")
+      .OneOf(ChromogenNames());
   options.Add("device", device, "Where the network runs").OneOf({"cpu", "cuda"});
   options.Add("precision", precision, "The network's arithmetic [int8 where the CPU has it]")
       .OneOf({"int8", "float32"});
@@ -46,15 +49,20 @@ std::unique_ptr<Runtime> FinderSettings::RuntimeOf(const Model& model, const Jso
                                             : MakeFloatRuntime(model, device);
 }
 
-Stain FinderSettings::ChooseStain(const fs::path& path, std::optional<Stain> seen,
-                                  const std::string& marker, const std::vector<Stain>& served,
-                                  const std::string& option) const {
-  const Stain chosen =
-      stain ? StainNamed(*stain) : seen.value_or(marker.empty() ? served[0] : Stain::kIhc);
+StainChoice FinderSettings::ChooseStain(const Survey& survey, const std::string& marker,
+                                        const std::vector<Stain>& served,
+                                        const std::string& option) const {
+  const fs::path& path = survey.slide.Path();
+  Stain chosen = survey.look.stain.value_or(marker.empty() ? served[0] : Stain::kIhc);
+  // A red chromogen can look like eosin. A cohort's H&E slides have no marker, and stay H&E.
+  if (chromogen && !marker.empty()) chosen = Stain::kIhc;
+  if (stain) chosen = StainNamed(*stain);
   const std::string verdict = (stain ? "is given as " : "looks like ") + Title(chosen);
   if (chosen != Stain::kIhc && !marker.empty()) {
-    throw Error(path, verdict + ", but the marker " + Quoted(marker) +
-                          " means IHC; check the slide, or give --stain ihc");
+    throw Error(
+        path,
+        verdict + ", but the marker " + Quoted(marker) +
+            " means IHC; check the slide, or give --stain ihc or, for a red one, --chromogen");
   }
   if (std::ranges::count(served, chosen) == 0) {
     throw Error(path, verdict + ", but the " + option + " is for " + Title(served[0]) +
@@ -62,7 +70,15 @@ Stain FinderSettings::ChooseStain(const fs::path& path, std::optional<Stain> see
                           " or, if the slide is " + Title(served[0]) + ", --stain " +
                           Name(served[0]));
   }
-  return chosen;
+  if (chosen == Stain::kHe) return {chosen};
+  if (chromogen) return {chosen, ChromogenNamed(*chromogen)};
+  const Chromogens& seen = survey.look.chromogens;
+  if (seen.AreTwo()) {
+    throw Error(path,
+                "shows both a brown and a red chromogen; say which is the marker with --chromogen "
+                "dab or --chromogen red");
+  }
+  return {chosen, seen.red ? Chromogen::kRed : Chromogen::kDab};
 }
 
 }  // namespace cdscore

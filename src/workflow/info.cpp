@@ -20,8 +20,10 @@ Json StainOf(const Slide& slide) {
   const SlideView view(slide, std::max(usual, std::sqrt(bounds.area() / kThumbnailPixels)), 1.45);
   const cv::Mat rgb = view.ReadInParallel(view.Bounds());
   if (LooksFluorescent(rgb)) return "fluorescence";
-  const Tissue tissue = FindTissue({rgb, Raster::Over(ToBox(cv::Rect({}, rgb.size())), 1), {4}});
-  const std::optional<Stain> stain = RecogniseStain(rgb, tissue.mask.pixels, tissue.glass);
+  const Box extent = ToBox(view.Bounds(), view.Downsample());
+  const Raster raster{extent.min, view.Downsample(), rgb.size(), extent};
+  const std::optional<Stain> stain =
+      Survey::Of(slide, Mpp{4 / raster.step}, {rgb, raster, {4}}).look.stain;
   return stain ? Json(Name(*stain)) : Json();
 }
 

@@ -166,13 +166,12 @@ class MaskEvaluator : public Evaluator {
     const Survey survey = Survey::Of(slide, entry.mpp);
     MaskTruth truth = TruthOf(entry, slide.Frame(survey.mpp), slide.Info().size);
     const AreaMeter::Fitted fitted =
-        meter.Fit(slide, survey, TissueInFields(survey, truth.fields), "");
+        meter.Fit(survey, TissueInFields(survey, truth.fields), settings_.labels.marker);
     method = fitted.description;
     MaskJudge judge(std::move(truth), fitted.view.Downsample(), survey.mpp);
-    fitted.LabelSlide(slide, survey, "",
-                      [&](size_t /*index*/, cv::Rect pixels, const cv::Mat& labels) {
-                        judge.Add(pixels, labels);
-                      });
+    fitted.LabelSlide(survey, "", [&](size_t /*index*/, cv::Rect pixels, const cv::Mat& labels) {
+      judge.Add(pixels, labels);
+    });
     return judge.Finish();
   }
 

@@ -37,8 +37,9 @@ NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) 
   constexpr double kLeastTissueMm2 = 0.25;
   const Mpp mpp = slide.Resolution(given, kCoarsestOverviewMpp);
   const Survey survey = Survey::Of(slide, mpp, ReadNodeOverview(slide, mpp));
-  const std::optional<Stain> stain = settings_.stain ? StainNamed(*settings_.stain) : survey.stain;
-  const double tissue_mm2 = mpp.ToMm2(survey.tissue.mask.Area());
+  const std::optional<Stain> stain =
+      settings_.stain ? StainNamed(*settings_.stain) : survey.look.stain;
+  const double tissue_mm2 = mpp.ToMm2(survey.tissue.Area());
   const bool is_blank = !stain || tissue_mm2 < kLeastTissueMm2;
   const bool is_judged = !is_blank && stain == Stain::kHe;
   const Overview standard = Standardised(survey.overview);
@@ -49,7 +50,7 @@ NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) 
                       Scorer())
           : NodeFindings{.verdict = is_blank ? "blank" : "ihc"};
 
-  Result result{{DescribeSlide(slide, mpp), slide.Frame(mpp), mpp}};
+  Result result{{DescribeSlide(survey), slide.Frame(mpp), mpp}};
   Json nodes = Json::array();
   double node_mm2 = 0;
   for (const Node& node : findings.nodes) {

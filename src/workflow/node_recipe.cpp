@@ -52,12 +52,9 @@ NodeData NodeRecipe::Load(const Recipe& recipe) const {
                     "has an outline outside its slide; check that they belong together");
       if (!validates[i]) smallest[i] = std::min(smallest[i], mpp.ToMm2(Area(node)));
     }
-    slides[i] = {entry.group,
-                 survey.overview.rgb,
-                 survey.tissue.glass,
-                 survey.overview.mpp,
-                 survey.tissue.mask.pixels,
-                 Mask::Of(Union(nodes), survey.overview.raster).pixels};
+    slides[i] = {entry.group,          survey.overview.rgb,
+                 kStandardGlass,       survey.overview.mpp,
+                 survey.tissue.pixels, Mask::Of(Union(nodes), survey.overview.raster).pixels};
   });
 
   NodeData data{

@@ -64,7 +64,7 @@ class SampleCommand : public Command {
     const Slide slide(slides_[index]);
     const Survey survey = Survey::Of(slide, mpp_);
     std::vector<cv::Rect> squares =
-        TissueSquares(survey.tissue.mask, slide.Info().bounds, cvRound(survey.mpp.ToPixels(side_)));
+        TissueSquares(survey.tissue, slide.Info().bounds, cvRound(survey.mpp.ToPixels(side_)));
     if (squares.empty())
       throw Error(slide.Path(), "has no field of that size that is half tissue; lower --field-um");
     if (std::ssize(squares) < fields_)

@@ -1,5 +1,7 @@
 #include "cdscore/workflow/slide_call.h"
 
+#include <format>
+
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/workflow/many_slides.h"
@@ -53,7 +55,12 @@ Outcome Describe(const std::vector<SlideOutcome>& outcomes, const fs::path& out,
   if (summaries.empty()) return {"", true};
   const bool single = outcomes.size() == 1;
   const Table& regions = outcomes[0].result.regions;
-  return {ToText(TableOf(summaries, columns)) +
+  std::string held;
+  for (const Json& summary : summaries) {
+    for (const Json& reason : At(summary, "/held"))
+      held += std::format("Held: {}: {}\n", TextAt(summary, "/name"), Display(reason));
+  }
+  return {ToText(TableOf(summaries, columns)) + held +
               (single && !regions.rows.empty() ? "\n" + ToText(regions) : "") + "\nReport: " +
               (out / (single ? TextAt(summaries[0], "/name") : "*") / "report.html").string() +
               "\n",

@@ -13,7 +13,8 @@ namespace {
 void DeclareAllButScoring(DetectSettings& settings, Options& options) {
   options.Add("mpp", settings.mpp,
               "The resolution in um/px, if the slide states none or a wrong one");
-  options.Add("marker", settings.marker, "The IHC marker, such as CD3, for the record");
+  options.Add("marker", settings.marker,
+              "The IHC marker, such as CD3; with one such as Ki-67, no cell is immune");
   options.Add("only_regions", settings.only_regions,
               "Analyse only the regions and the tumor's margin");
   settings.finder.Declare(options);
@@ -61,18 +62,20 @@ void SlideJob::Sign(Json& summary, const Json& recorded) const {
   for (const std::string& note : notes) summary["warnings"].push_back(note);
   summary["versions"] = Versions();
   summary["config"] = Config(recorded);
+  for (const Json& reason : At(summary, "/held"))
+    LogWarning(BaseName(slide) + " is held: " + Display(reason));
   for (const Json& warning : summary.at("warnings"))
     LogWarning(BaseName(slide) + ": " + Display(warning));
 }
 
 AskedTissue::AskedTissue(const SlideJob& job, const Slide& slide, const OutlineFile& outlines)
     : survey(Survey::Of(slide, job.settings.mpp)),
-      pieces(survey.tissue.mask, survey.mpp),
-      wanted(survey.tissue.mask.pixels.clone()) {
+      pieces(survey.tissue, survey.mpp),
+      wanted(survey.tissue.pixels.clone()) {
   const ScoreSettings& scoring = job.settings.scoring;
   const Raster& raster = survey.overview.raster;
   if (job.regions)
-    RequireOutlinesOnTissue(outlines.outlines, survey.tissue.mask, scoring.least_on_tissue,
+    RequireOutlinesOnTissue(outlines.outlines, survey.tissue, scoring.least_on_tissue,
                             *job.regions);
   RequirePieces(scoring.excluded_pieces, pieces.Count());
   const auto skip = [&](const char* name, const cv::Mat& part) {

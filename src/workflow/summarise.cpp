@@ -3,10 +3,13 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
+#include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 #include "cdscore/spatial/census.h"
 #include "cdscore/spatial/density_map.h"
+#include "cdscore/tissue/nucleus_size.h"
+#include "cdscore/tissue/slide_checks.h"
 #include "cdscore/tissue/staining.h"
 
 namespace cdscore {
@@ -35,8 +38,8 @@ Json PieceFigures(const Detection& detection, const PieceMap& map) {
   return figures;
 }
 
-std::vector<std::string> Warnings(const Slide& slide, const Survey& survey, Stain stain,
-                                  double tissue_mm2, double artefact_mm2) {
+std::vector<std::string> Warnings(const Survey& survey, Stain stain, double tissue_mm2,
+                                  double artefact_mm2) {
   std::vector<std::string> warnings;
   if (tissue_mm2 == 0)
     warnings.emplace_back("No tissue was found to analyse, so there are no densities.");
@@ -44,11 +47,15 @@ std::vector<std::string> Warnings(const Slide& slide, const Survey& survey, Stai
     warnings.push_back(FormatNumber(100 * artefact_mm2 / (tissue_mm2 + artefact_mm2), 0) +
                        "% of the tissue is left out as artefact; see the overview.");
   }
-  if (survey.stain && survey.stain != stain) {
-    warnings.push_back("The slide looks like " + Title(*survey.stain) + ", and was scored as " +
-                       Title(stain) + " because --stain said so.");
+  if (survey.look.stain && survey.look.stain != stain) {
+    warnings.push_back("The slide looks like " + Title(*survey.look.stain) +
+                       ", and was scored as " + Title(stain) + " because the options said so.");
+  } else if (survey.look.pink && stain == Stain::kIhc) {
+    warnings.emplace_back(
+        "The slide is pink all over, and was scored as IHC with a red chromogen. If it is H&E with "
+        "much blood, give --stain he.");
   }
-  if (const std::optional<Mpp> stated = slide.PlausibleMpp();
+  if (const std::optional<Mpp> stated = survey.slide.PlausibleMpp();
       stated && std::abs(stated->value / survey.mpp.value - 1) > 0.05) {
     warnings.push_back("The slide states " + FormatNumber(stated->value, 4) +
                        " um/px, and was scored at the given " + FormatNumber(survey.mpp.value, 4) +
@@ -83,12 +90,18 @@ std::vector<Snapshot> PickFields(const Raster& grid, const std::vector<cv::Mat>&
   return fields;
 }
 
-Detection SummariseTissue(const Slide& slide, const AskedTissue& asked, const Searched& searched) {
+Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
+                          const std::string& marker) {
   const Survey& survey = asked.survey;
+  const Slide& slide = survey.slide;
   const Mpp mpp = survey.mpp;
   const Raster& raster = survey.overview.raster;
   Detection detection{.frame = slide.Frame(mpp), .mpp = mpp};
+  std::optional<Microns> nucleus_size;
   tbb::parallel_invoke(
+      [&] {
+        nucleus_size = MeasureNucleusSize(slide.Recoloured(searched.as_dab), mpp, searched.mask);
+      },
       [&] { detection.pieces = asked.pieces.Split(searched.mask.Outline()); },
       [&] {
         // A small region's overview is too coarse to look at.
@@ -114,41 +127,59 @@ Detection SummariseTissue(const Slide& slide, const AskedTissue& asked, const Se
     if (!region.shape.empty()) detection.left_out.push_back(region);
   }
   const double tissue_mm2 = mpp.ToMm2(searched.mask.Area());
-  std::vector<std::string> warnings =
-      Warnings(slide, survey, searched.stain, tissue_mm2, artefact_mm2);
+  std::vector<std::string> warnings = Warnings(survey, searched.stain, tissue_mm2, artefact_mm2);
   if (unread_mm2 > 0)
     warnings.push_back(
         Readable(unread_mm2, 2) +
         " mm2 of tissue away from the regions was not analysed, and is in no figure.");
-  detection.summary = DescribeSlide(slide, mpp);
-  detection.summary.update({{"stain", Name(searched.stain)},
-                            {"marker", nullptr},
-                            {"tissue_area_mm2", tissue_mm2},
-                            {"artefact_area_mm2", artefact_mm2},
-                            {"artefact_areas_mm2", artefact_areas},
-                            {"not_analysed_area_mm2", unread_mm2},
-                            {"warnings", warnings},
-                            {"piece_count", asked.pieces.Count()}});
+  const bool is_ihc = searched.stain == Stain::kIhc;
+  Json held = Json::array();
+  if (nucleus_size) {
+    if (const auto reason =
+            CheckNucleusSize(*nucleus_size, mpp, is_ihc && MarksImmuneCells(marker)))
+      held.push_back(*reason);
+  }
+  detection.summary = DescribeSlide(survey);
+  detection.summary.update(
+      {{"held", held},
+       {"stain", Name(searched.stain)},
+       {"chromogen", is_ihc ? Json(Name(searched.chromogen)) : Json()},
+       {"marker", nullptr},
+       {"tissue_area_mm2", tissue_mm2},
+       {"artefact_area_mm2", artefact_mm2},
+       {"artefact_areas_mm2", artefact_areas},
+       {"not_analysed_area_mm2", unread_mm2},
+       {"nucleus_size_um", nucleus_size ? Json(std::round(10 * nucleus_size->value) / 10) : Json()},
+       {"warnings", warnings},
+       {"piece_count", asked.pieces.Count()}});
   return detection;
 }
 
-Json DescribeSlide(const Slide& slide, Mpp mpp) {
+Json DescribeSlide(const Survey& survey) {
+  const Slide& slide = survey.slide;
   return {{"name", BaseName(slide.Path())},
           {"format", slide.Info().format},
           {"width_px", slide.Info().size.width},
           {"height_px", slide.Info().size.height},
-          {"mpp", mpp.value}};
+          {"mpp", survey.mpp.value},
+          {"white_point", survey.white_point.val}};
 }
 
-Detection SummariseCells(const Slide& slide, const AskedTissue& asked, Findings findings) {
+Detection SummariseCells(const AskedTissue& asked, Findings findings, const std::string& marker) {
   const Survey& survey = asked.survey;
+  const Slide& slide = survey.slide;
   const Detector* likelihood = findings.likelihood;
   const Census census{survey.mpp.ToMm2(findings.mask.Area()), CountByClass(findings.cells)};
   Detection detection;
   std::vector<Snapshot> fields;
   Staining staining;
+  std::optional<StainedArea> stained;
   tbb::parallel_invoke(
-      [&] { detection = SummariseTissue(slide, asked, findings); },
+      [&] { detection = SummariseTissue(asked, findings, marker); },
+      [&] {
+        if (findings.stain == Stain::kIhc && MarksImmuneCells(marker))
+          stained = StainedArea::Of(findings.overview, findings.mask);
+      },
       [&] {
         const Raster grid = FieldGrid(survey);
         std::vector<cv::Mat> counts;
@@ -156,13 +187,14 @@ Detection SummariseCells(const Slide& slide, const AskedTissue& asked, Findings 
           counts.push_back(
               CountsOn(grid, findings.cells, likelihood != nullptr ? CellClass::kImmune : type));
         fields = PickFields(grid, counts, [&](const Box& field) {
-          return likelihood != nullptr ? likelihood->ShowLikelihood(slide, survey.mpp, field)
+          return likelihood != nullptr ? likelihood->ShowLikelihood(
+                                             slide.Recoloured(findings.as_dab), survey.mpp, field)
                                        : Snapshot::Of(slide, field, 1000);
         });
         // Its warnings rest on the cells that are not immune.
         if (likelihood == nullptr)
-          staining = JudgeStaining(survey.overview, survey.tissue.glass, findings.cells,
-                                   findings.stain, census.area_mm2);
+          staining =
+              JudgeStaining(findings.overview, findings.cells, findings.stain, census.area_mm2);
       });
   detection.cells = std::move(findings.cells);
   detection.fields = std::move(fields);
@@ -175,6 +207,12 @@ Detection SummariseCells(const Slide& slide, const AskedTissue& asked, Findings 
   summary["optical_density"] = {{"haematoxylin", OrNull(staining.haematoxylin)},
                                 {"dab", OrNull(staining.dab)}};
   std::ranges::copy(staining.warnings, std::back_inserter(summary["warnings"]));
+  if (stained) {
+    summary["stained_area_mm2"] = {{"plain", stained->plain_mm2},
+                                   {"possible", stained->possible_mm2}};
+    if (const std::optional<std::string> reason = CheckCountAgainstStain(census.counts, *stained))
+      summary["held"].push_back(*reason);
+  }
   summary["model"] = findings.model;
   summary["pieces"] = PieceFigures(detection, asked.pieces);
   return detection;

@@ -89,14 +89,19 @@ TEST_F(RealDetector, TheSamePixelsGiveTheSameCellsInAnyContainer) {
   EXPECT_GT(all.size(), 25'000);
   EXPECT_LT(100 * CountByClass(all)[Index(CellClass::kImmune)], all.size());
 
-  const cv::Rect area(5120, 3072, 1536, 1536);
+  const cv::Rect area(5120, 3072, 1536, 1792);
   const Slide slide(ndpi);
   const cv::Mat rgb = SlideView(slide, 1, 1.01).Read(area);
+  // A part shows the slide's glass, or it would be balanced by another colour.
+  const cv::Scalar glass =
+      cv::Scalar::all(NumberIn("cdscore-out/node-cytokeratin/summary.json", "/white_point/1"));
+  rgb.rowRange(rgb.rows - 256, rgb.rows) = glass;
   WriteTiff("part.tif", rgb, {0.5}, TiffCompression::kJpeg);
   const auto inner = [&](Cells cells, Point shift) {
     for (Cell& cell : cells) cell.centre = cell.centre + shift;
-    std::erase_if(cells,
-                  [&](const Cell& cell) { return !ToBox(area).Grown(-64).Contains(cell.centre); });
+    std::erase_if(cells, [&](const Cell& cell) {
+      return !ToBox(area - cv::Size(0, 256)).Grown(-64).Contains(cell.centre);
+    });
     return cells;
   };
   const Cells reference = inner(all, {});

@@ -11,6 +11,12 @@ TEST(ModelFile, ABuiltinModelIsWrittenBackByteForByte) {
     EXPECT_TRUE(Model::Parse(builtin.bytes).Serialize() == builtin.bytes) << builtin.name;
 }
 
+TEST(ModelFile, OneWithTheScaleCorrectionOfFormerReleasesOpens) {
+  Safetensors file = Safetensors::Parse(BuiltinModels()[1].bytes);
+  file.metadata["tumor_odds_exponent"] = "8.87";
+  EXPECT_TRUE(Model::Parse(file.Serialize()).Serialize() == BuiltinModels()[1].bytes);
+}
+
 TEST(ModelFile, DamageIsRefused) {
   const auto error_after = [](const std::function<void(Safetensors&)>& damage) {
     Safetensors file = Safetensors::Parse(Builtin().Serialize());

@@ -11,16 +11,17 @@ namespace cdscore {
 namespace {
 
 double TissueMm2(const cv::Mat& rgb, Mpp mpp) {
-  return mpp.ToMm2(Survey::Of(Slide(rgb), mpp).tissue.mask.Area());
+  return mpp.ToMm2(Survey::Of(Slide(rgb), mpp).tissue.Area());
 }
 
 // Shares of the whole image, by artefact.
 std::map<Artefact, double> ArtefactShares(const Slide& slide, Mpp mpp) {
   const Survey survey = Survey::Of(slide, mpp);
-  cv::Mat found = FindArtefacts(survey.overview, survey.tissue, survey.stain.value_or(Stain::kIhc));
+  cv::Mat found =
+      FindArtefacts(survey.overview, survey.tissue, survey.look.stain.value_or(Stain::kIhc));
   FocusMeter focus(survey.overview.raster.extent, mpp);
   const SlideView view(slide, 0.48 / mpp.value, 1.1);
-  const std::vector<Tile> tiles = PlanTiles(view, survey.tissue.mask, {});
+  const std::vector<Tile> tiles = PlanTiles(view, survey.tissue, {});
   ForEachTile(view, tiles,
               [&](size_t i, const cv::Mat& window) { focus.Measure(view, tiles[i], window); });
   found.setTo(static_cast<int>(Artefact::kBlur),
@@ -41,7 +42,7 @@ TEST_F(TissueMask, MeasuresAKnownAreaHoweverPaleTheStain) {
     SimulatedSlide slide = Simulate({{2000}, {1500}, {1}});
     slide.rgb.convertTo(slide.rgb, CV_8U, strength, 243 * (1 - strength));
     WriteTiff("a.tif", slide.rgb, slide.mpp, TiffCompression::kJpeg);
-    EXPECT_NEAR(Survey::Of(Slide("a.tif"), {}).tissue.mask.Area() / Area(slide.tissue), 1,
+    EXPECT_NEAR(Survey::Of(Slide("a.tif"), {}).tissue.Area() / Area(slide.tissue), 1,
                 strength < 1 ? 0.03 : 0.01)
         << strength;
   }
@@ -116,7 +117,7 @@ TEST(Artefacts, ABlurredPenMarkOnGlassLeavesNoTissueBehind) {
   cv::GaussianBlur(rgb, rgb, {}, 20);
   const Survey survey = Survey::Of(Slide(rgb), Mpp{1});
   const cv::Mat clean = FindArtefacts(survey.overview, survey.tissue, Stain::kIhc) == 0;
-  EXPECT_EQ(cv::countNonZero(survey.tissue.mask.pixels & clean), 0);
+  EXPECT_EQ(cv::countNonZero(survey.tissue.pixels & clean), 0);
 }
 
 TEST(Artefacts, ASmallFieldOfBlackInkIsNotFluorescence) {
@@ -136,6 +137,7 @@ TEST_F(RealTissue, AMosaicOnGlassHasItsKnownArea) {
 
 TEST_F(RealTissue, TheDensestTCellFieldsAreNoArtefact) {
   int fields = 0;
+  int blurred = 0;
   for (const char* set : {"data/lysto", "data/nuclick-ihc", "data/ihc-unlabelled"}) {
     for (const DatasetEntry& entry : ReadDataset(RealData(set), {}, {}).entries) {
       if (entry.count == 0) continue;
@@ -148,11 +150,16 @@ TEST_F(RealTissue, TheDensestTCellFieldsAreNoArtefact) {
           [](cv::Vec3b rgb) { return rgb[0] < 150 && rgb[0] > rgb[1] + 12 && rgb[0] > rgb[2]; });
       if (8 * brown < sheet.rows * sheet.cols) continue;
       cv::copyMakeBorder(sheet, sheet, 0, 2 * sheet.rows, 0, 2 * sheet.cols, cv::BORDER_REFLECT);
-      EXPECT_EQ(ArtefactShares(Slide(sheet), {0.24})[Artefact::kNone], 1) << entry.image;
+      std::map<Artefact, double> shares = ArtefactShares(Slide(sheet), {0.24});
+      EXPECT_EQ(shares[Artefact::kInk] + shares[Artefact::kPigment] + shares[Artefact::kFold], 0)
+          << entry.image;
+      // A few of them really are out of focus.
+      blurred += shares[Artefact::kBlur] > 0 ? 1 : 0;
       ++fields;
     }
   }
   EXPECT_GT(fields, 40);
+  EXPECT_LT(blurred, fields / 5);
 }
 
 TEST_F(RealTissue, PigmentAndBlurAreFoundAndSharpLymphoidTissueIsKept) {
@@ -171,19 +178,27 @@ TEST_F(RealTissue, PigmentAndBlurAreFoundAndSharpLymphoidTissueIsKept) {
 TEST_F(RealTissue, NoIhcImageIsTakenForHeNorTheReverse) {
   for (const auto& [stain, sets] : std::map<Stain, Arguments>{
            {Stain::kIhc, {"lysto", "nuclick-ihc", "ihc-unlabelled", "tmarker", "bcdata", "shidc"}},
-           {Stain::kHe, {"brca-m2c", "consep", "crchisto"}}}) {
+           {Stain::kHe, {"brca-m2c", "consep", "crchisto", "monuseg", "monusac"}}}) {
+    int images = 0;
+    int recognised = 0;
     for (const std::string& set : sets) {
       for (const DatasetEntry& entry : ReadDataset(RealData("data/" + set), {}, {}).entries) {
-        EXPECT_EQ(Survey::Of(Slide(entry.image), entry.mpp).stain.value_or(stain), stain)
-            << entry.image;
+        const StainLook look = Survey::Of(Slide(entry.image), entry.mpp).look;
+        ++images;
+        if (!look.stain) continue;
+        ++recognised;
+        EXPECT_EQ(look.stain, stain) << entry.image;
+        EXPECT_FALSE(stain == Stain::kIhc && look.chromogens.red) << entry.image;
       }
     }
+    // The rest are fields of glass or of ink.
+    EXPECT_GT(recognised, 0.9 * images);
   }
   for (const char* path :
        {"data/slides/node-cytokeratin.ndpi", "data/distractors/cytokeratin-node-1.jpg",
         "data/distractors/cytokeratin-node-2.jpg", "data/distractors/cytokeratin-node-3.jpg",
         "formats/svs/1065626.svs", "formats/ome-tiff/OS-2-ndpi.ome.tif"}) {
-    EXPECT_EQ(Survey::Of(Slide(RealData(path)), Mpp{0.5}).stain, Stain::kIhc) << path;
+    EXPECT_EQ(Survey::Of(Slide(RealData(path)), Mpp{0.5}).look.stain, Stain::kIhc) << path;
   }
 }
 

@@ -23,7 +23,7 @@ struct NodeFindings {
 };
 
 // Outlines are convex, then clipped to the tissue and to each other. `standard` is Standardised().
-NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Tissue& tissue,
+NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
                        const Runtime& unet, const NodeScorer& scorer);
 
 }  // namespace cdscore

@@ -17,7 +17,8 @@ class Page {
 
   void Heading(const std::string& text);
   void Paragraph(const std::string& text);
-  // From a JSON array of strings.
+  // These two take a JSON array of strings.
+  void Held(const Json& reasons);
   void Warnings(const Json& warnings);
   // Large figures, each with a label.
   void Headlines(const std::vector<std::pair<std::string, Json>>& figures);

@@ -1,18 +1,28 @@
 #pragma once
 
+#include <functional>
+
 #include "cdscore/slide/decoder.h"
 
 namespace cdscore {
 
-// A whole slide or a saved region, in any format that we read.
+// Changes each pixel of an RGB image in place, by its own colour alone. Safe from any thread.
+using Recolouring = std::function<void(const cv::Mat& rgb)>;
+
+// A whole slide or a saved region, in any format that we read. Copies share the open file.
 class Slide {
  public:
   explicit Slide(const fs::path& path);
   explicit Slide(cv::Mat rgb);
 
   const fs::path& Path() const { return path_; }
-  const SlideInfo& Info() const { return opened_.info; }
-  const Decoder& Pixels() const { return *opened_.decoder; }
+  const SlideInfo& Info() const { return opened_->info; }
+  const Decoder& Pixels() const { return *opened_->decoder; }
+
+  // The same slide, whose views pass through `recolouring` too. That may be empty.
+  Slide Recoloured(Recolouring recolouring) const;
+  // What a view does to the pixels that it has read.
+  void Recolour(const cv::Mat& rgb) const;
 
   // What the file states, if cells can be scored at that. For pixels that are not quite square it
   // is the geometric mean, which keeps areas right.
@@ -25,7 +35,8 @@ class Slide {
 
  private:
   fs::path path_;
-  OpenedSlide opened_;
+  std::shared_ptr<const OpenedSlide> opened_;
+  std::vector<Recolouring> recolourings_;
 };
 
 // By its extension alone, for picking slides out of a folder.

@@ -18,7 +18,10 @@ class SlideView {
   // Reads that start on a multiple of this waste no decoding.
   cv::Size Block() const;
 
-  // RGB; white beyond the slide. Safe from any thread.
+  // The colour of what was not scanned: white, unless the slide is recoloured.
+  cv::Vec3b Blank() const;
+
+  // RGB; Blank() beyond the slide. Safe from any thread.
   cv::Mat Read(cv::Rect area) const;
   // The same on all threads, for a large area.
   cv::Mat ReadInParallel(cv::Rect area) const;
@@ -44,7 +47,7 @@ class SlideView {
   cv::Rect AveragedAreaFor(cv::Rect area) const;
   cv::Mat Resample(const cv::Mat& averaged, cv::Rect area) const;
 
-  const Slide& slide_;
+  Slide slide_;
   int level_ = 0;
   int averaged_ = 1;
   double resampled_ = 1;

@@ -9,6 +9,8 @@ inline const cv::Vec3f kHaematoxylin{0.65F, 0.70F, 0.29F};
 inline const cv::Vec3f kEosin{0.07F, 0.99F, 0.11F};
 inline const cv::Vec3f kDab{0.27F, 0.57F, 0.78F};
 
+// A pixel's optical density against the glass, as a natural logarithm.
+cv::Vec3f DensityOf(cv::Vec3b pixel, cv::Vec3b glass);
 // The natural logarithm of white over the pixel, as three floats.
 cv::Mat ToOpticalDensity(const cv::Mat& rgb);
 // The same, less that of the glass.

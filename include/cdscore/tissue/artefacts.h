@@ -14,6 +14,6 @@ std::string Name(Artefact artefact);
 
 // The Artefact at each pixel of the overview, as bytes: ink and pen, black pigment, and dark folds.
 // Nothing brown is ever one, so a dense cluster of stained cells is safe.
-cv::Mat FindArtefacts(const Overview& overview, const Tissue& tissue, Stain stain);
+cv::Mat FindArtefacts(const Overview& overview, const Mask& tissue, Stain stain);
 
 }  // namespace cdscore

@@ -23,9 +23,9 @@ class FocusMeter {
  private:
   Mpp mpp_;
   Raster blocks_;
-  // For each block the sums of fine detail, coarse detail, samples, and brown samples. They are
+  // For each block the sums of fine detail, coarse detail and samples. They are
   // whole numbers, so that adding them is exact.
-  cv::Mat_<cv::Vec4d> sums_;
+  cv::Mat_<cv::Vec3d> sums_;
   std::mutex mutex_;
 };
 

@@ -13,7 +13,7 @@ struct Staining {
   std::vector<std::string> warnings;
 };
 
-Staining JudgeStaining(const Overview& overview, cv::Vec3b glass, const Cells& cells, Stain stain,
+Staining JudgeStaining(const Overview& overview, const Cells& cells, Stain stain,
                        double tissue_mm2);
 
 }  // namespace cdscore

@@ -19,15 +19,13 @@ class AreaMeter {
     Labeller label;
     Json description;  // method, denominator, model, and what was fitted
 
-    void LabelSlide(const Slide& slide, const Survey& survey, const std::string& progress_label,
+    void LabelSlide(const Survey& survey, const std::string& progress_label,
                     const LabelVisitor& visit) const;
   };
 
   // `wanted` is on the overview's raster.
-  Fitted Fit(const Slide& slide, const Survey& survey, const cv::Mat& wanted,
-             const std::string& marker) const;
-  Stain ChooseStain(const fs::path& path, std::optional<Stain> seen,
-                    const std::string& marker) const;
+  Fitted Fit(const Survey& survey, const cv::Mat& wanted, const std::string& marker) const;
+  StainChoice ChooseStain(const Survey& survey, const std::string& marker) const;
 
   const Json& Identity() const { return identity_; }
 

@@ -24,7 +24,6 @@ class CellFinder {
   explicit CellFinder(FinderSettings settings);
 
   struct Request {
-    const Slide& slide;
     const Survey& survey;
     cv::Mat wanted;  // on the overview's raster
     std::string marker;
@@ -33,9 +32,8 @@ class CellFinder {
   };
   Findings Find(const Request& request) const;
 
-  // The stain to score a slide as. Throws if that conflicts with the marker, or has no model.
-  Stain ChooseStain(const fs::path& path, std::optional<Stain> seen,
-                    const std::string& marker) const;
+  // See FinderSettings::ChooseStain().
+  StainChoice ChooseStain(const Survey& survey, const std::string& marker) const;
 
   // The settings and the models' hashes: all of the finder that decides a result.
   const Json& Identity() const { return identity_; }

@@ -5,6 +5,7 @@
 #include "cdscore/nn/runtime.h"
 #include "cdscore/slide/tiler.h"
 #include "cdscore/workflow/models.h"
+#include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
@@ -12,6 +13,7 @@ namespace cdscore {
 struct FinderSettings {
   std::vector<ModelName> models;
   std::optional<std::string> stain;
+  std::optional<std::string> chromogen;
   std::string device = "cpu";
   std::optional<std::string> precision;
   bool artefacts = true;
@@ -25,10 +27,11 @@ struct FinderSettings {
   // `identity` is from IdentityWith().
   std::unique_ptr<Runtime> RuntimeOf(const Model& model, const Json& identity) const;
 
-  // The stain to score a slide as. Throws if that conflicts with the marker, or is not among those
-  // `served` by the `option`, which is "model" or "method".
-  Stain ChooseStain(const fs::path& path, std::optional<Stain> seen, const std::string& marker,
-                    const std::vector<Stain>& served, const std::string& option) const;
+  // What to score a slide as. Throws for a double stain without `chromogen`, and if the stain
+  // conflicts with the marker, or is not among those `served` by the `option`, which is "model" or
+  // "method".
+  StainChoice ChooseStain(const Survey& survey, const std::string& marker,
+                          const std::vector<Stain>& served, const std::string& option) const;
 };
 
 // Made when it is first needed, so in the process that uses it.

@@ -42,7 +42,7 @@ struct SlideJob {
 
   // Throws if it needs regions and has none.
   OutlineFile ReadOutlines(const SlideFrame& frame) const;
-  // Adds the marker, the notes, the versions and the config to a summary, and logs its warnings.
+  // Adds the marker, the notes, the versions and the config to a summary, and logs its doubts.
   void Sign(Json& summary, const Json& recorded) const;
 };
 
@@ -70,7 +70,7 @@ class SlideMethod {
   // The settings and the models' hashes: all of the method that decides a result.
   virtual const Json& Identity() const = 0;
   // Throws if Run() would refuse a slide that looks like that.
-  virtual void RequireStain(const SlideJob& /*job*/, std::optional<Stain> /*seen*/) const {}
+  virtual void RequireStain(const SlideJob& /*job*/, const Survey& /*survey*/) const {}
   virtual SlideResult Run(const SlideJob& job) const = 0;
 };
 

@@ -6,13 +6,14 @@
 namespace cdscore {
 
 // How every summary starts.
-Json DescribeSlide(const Slide& slide, Mpp mpp);
+Json DescribeSlide(const Survey& survey);
 
 // The outlines, figures, warnings and overview of the tissue that was searched.
-Detection SummariseTissue(const Slide& slide, const AskedTissue& asked, const Searched& searched);
+Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
+                          const std::string& marker);
 
 // The same with the cells.
-Detection SummariseCells(const Slide& slide, const AskedTissue& asked, Findings findings);
+Detection SummariseCells(const AskedTissue& asked, Findings findings, const std::string& marker);
 
 // The fields that a report can show.
 Raster FieldGrid(const Survey& survey);

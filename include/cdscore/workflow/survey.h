@@ -1,23 +1,34 @@
 #pragma once
 
 #include "cdscore/slide/tiler.h"
+#include "cdscore/stain/stain_kind.h"
 #include "cdscore/tissue/artefacts.h"
 
 namespace cdscore {
 
-// The tissue that a method looks at.
-struct Searched {
+// What a slide is scored as.
+struct StainChoice {
   Stain stain = Stain::kIhc;
-  Mask mask;          // what was asked for, less artefacts
-  cv::Mat artefacts;  // the Artefact at each of its pixels
+  Chromogen chromogen = Chromogen::kDab;  // the marker's, on IHC
+};
+
+// The tissue that a method looks at.
+struct Searched : StainChoice {
+  Mask mask;           // what was asked for, less artefacts
+  cv::Mat artefacts;   // the Artefact at each of its pixels
+  Recolouring as_dab;  // what makes the marker look like DAB; empty if it does
+  Overview overview;   // recoloured by that
 };
 
 // What a slide's overview shows, before any cell is looked for.
 struct Survey {
   Mpp mpp;
+  cv::Vec3b white_point;  // the colour of its glass
+  // Both are balanced by that.
+  Slide slide;
   Overview overview;
-  Tissue tissue;
-  std::optional<Stain> stain;  // as it looks; nothing if there is too little to tell
+  Mask tissue;  // artefacts included
+  StainLook look;
 
   // Throws for a fluorescence scan, or without a plausible resolution.
   static Survey Of(const Slide& slide, std::optional<Mpp> given);
@@ -25,11 +36,12 @@ struct Survey {
   static Survey Of(const Slide& slide, Mpp slide_mpp, Overview picture);
 
   // `wanted` is on the overview's raster.
-  Searched WithoutArtefacts(const cv::Mat& wanted, Stain scored_as, bool finds_artefacts) const;
+  Searched WithoutArtefacts(const cv::Mat& wanted, StainChoice scored_as,
+                            bool finds_artefacts) const;
 
   // A tile that a file leaves out decodes as white. Where the overview shows tissue that is damage,
   // and it would pass for tissue without cells.
-  void RequirePixelsWhereTissueShows(const Slide& slide, const SlideView& view, const Tile& tile,
+  void RequirePixelsWhereTissueShows(const SlideView& view, const Tile& tile,
                                      const cv::Mat& window) const;
 };
 
