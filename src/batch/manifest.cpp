@@ -34,12 +34,21 @@ std::string ExclusionReason(std::string_view text) {
   return kNoReason.contains(Lower(text)) ? "" : std::string(text);
 }
 
+// Free text could be a doubt as well as a consent, so it is refused.
+bool IsAccepted(const TableReader& table, std::string_view text) {
+  if (ExclusionReason(text).empty()) return false;
+  if (Lower(text) == "x" || Lower(text) == "y") return true;
+  const std::optional<bool> answer = ParseYesOrNo(text);
+  if (!answer) table.Fail("accept holds " + Quoted(text) + "; write yes or no");
+  return answer.value_or(false);
+}
+
 class ManifestReader {
  public:
   ManifestReader(const fs::path& path, Mpp coarsest)
       : coarsest_(coarsest), table_(path, {"slide", "image"}) {
-    const std::set<std::optional<TableReader::Column>> known = {slide_, patient_, marker_, regions_,
-                                                                mpp_,   pieces_,  exclude_};
+    const std::set<std::optional<TableReader::Column>> known = {
+        slide_, patient_, marker_, regions_, mpp_, pieces_, exclude_, accept_};
     for (TableReader::Column column = 0; column < std::ssize(table_.Header()); ++column) {
       if (!known.contains(column) && !table_.Header()[column].empty()) extras_.push_back(column);
     }
@@ -76,6 +85,7 @@ class ManifestReader {
                   std::to_string(first->second));
     if (patient_ && row.patient.empty()) table_.Fail(Quoted(row.slide_text) + " has no patient");
     if (!table_.Text(regions_).empty()) row.regions = table_.Path(regions_);
+    row.accept = IsAccepted(table_, table_.Text(accept_));
     row.excluded_pieces = PieceNumbers(table_, table_.Text(pieces_));
     if (const std::optional<double> mpp = table_.OptionalNumber(mpp_)) {
       if (!IsScorable({*mpp}, coarsest_))
@@ -93,6 +103,7 @@ class ManifestReader {
   std::optional<TableReader::Column> mpp_ = table_.Find({"mpp"});
   std::optional<TableReader::Column> pieces_ = table_.Find({"exclude_pieces"});
   std::optional<TableReader::Column> exclude_ = table_.Find({"exclude"});
+  std::optional<TableReader::Column> accept_ = table_.Find({"accept"});
   std::vector<TableReader::Column> extras_;
   std::map<fs::path, int> lines_;
 };

@@ -56,9 +56,10 @@ void PatientPool::Add(Patient& patient, const std::string& marker, const CohortR
                       const SlideState& state) const {
   if (state.status != SlideStatus::kDone) {
     patient.flags.push_back(Name(state.status) + ": " + row.slide_text);
-    if (state.IsUnfinished()) patient.markers[marker].unfinished = true;
+    if (state.status != SlideStatus::kExcluded) patient.markers[marker].unfinished = true;
     return;
   }
+  if (!At(state.summary, "/held").empty()) patient.flags.push_back("accepted: " + row.slide_text);
   if (!At(state.summary, "/warnings").empty() || !At(state.scores, "/warnings").empty())
     patient.flags.push_back("warnings: " + row.slide_text);
   if (At(state.scores, "/regions/tumor/area_mm2").is_null())

@@ -10,6 +10,9 @@ namespace {
 
 std::string AllWarnings(const SlideState& state) {
   std::vector<std::string> warnings;
+  for (const Json& reason : At(state.summary, "/held")) {
+    if (state.status == SlideStatus::kDone) warnings.push_back("Accepted: " + Display(reason));
+  }
   for (const Json* record : {&state.summary, &state.scores}) {
     for (const Json& warning : At(*record, "/warnings")) warnings.push_back(Display(warning));
   }
@@ -52,7 +55,7 @@ Json Describe(const CohortRow& row, const SlideState& state, const Measure& meas
 }  // namespace
 
 std::string Name(SlideStatus status) {
-  static constexpr std::array kNames = {"done", "failed", "pending", "excluded"};
+  static constexpr std::array kNames = {"done", "failed", "pending", "held", "excluded"};
   return kNames.at(static_cast<size_t>(status));
 }
 

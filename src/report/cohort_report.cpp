@@ -16,12 +16,15 @@ Figure DensityOf(const CohortSlide& slide, const std::string& region, const Meas
   return NumberAt(slide.scores, "/regions/" + region + "/" + measure.ratio);
 }
 
+bool IsHeld(const CohortSlide& slide) { return slide.problem.starts_with("held"); }
+
 struct Doubt {
   double weight = 0;
   std::string reasons;
 };
 
 Doubt DoubtOf(const CohortSlide& slide, const Measure& measure) {
+  if (IsHeld(slide)) return {50, slide.problem};
   if (!slide.problem.empty())
     return {slide.problem.starts_with("failed") ? 100 : -1.0, slide.problem};
   const double artefact = NumberAt(slide.summary, "/artefact_area_mm2").value_or(0);
@@ -44,7 +47,8 @@ void AddDoubtfulFirst(Page& page, const std::vector<CohortSlide>& slides, const 
   for (const CohortSlide& slide : slides) {
     const Doubt doubt = DoubtOf(slide, measure);
     ranked.insert(
-        {doubt.weight, {slide.name, slide.problem.empty() ? slide.folder : "", doubt.reasons}});
+        {doubt.weight,
+         {slide.name, slide.problem.empty() || IsHeld(slide) ? slide.folder : "", doubt.reasons}});
   }
   std::vector<Thumbnail> thumbnails;
   for (auto& [weight, thumbnail] : ranked) thumbnails.push_back(std::move(thumbnail));

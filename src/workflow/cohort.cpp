@@ -174,7 +174,15 @@ SlideState Cohort::StateOf(const CohortRow& row, const Json& note) const {
         record->erase(bulky);
     }
     if (HasOneStep(identity_)) scores.erase("warnings");
-    return {SlideStatus::kDone, "", true, false, std::move(summary), std::move(scores)};
+    std::vector<std::string> reasons;
+    for (const Json& reason : At(summary, "/held")) {
+      if (!row.accept) reasons.push_back(Display(reason));
+    }
+    return {.status = reasons.empty() ? SlideStatus::kDone : SlideStatus::kHeld,
+            .error = Join(reasons, " "),
+            .has_cells = true,
+            .summary = std::move(summary),
+            .scores = std::move(scores)};
   }
   if (TextAt(note, "/failed_at") == expected.scores) {
     state.status = SlideStatus::kFailed;
@@ -200,7 +208,7 @@ void Cohort::Process(const CohortRow& row, const SlideMethod& method, bool force
                      bool shows_progress) const {
   const Json earlier = NoteOf(row);
   const SlideState state = StateOf(row, earlier);
-  if (state.status == SlideStatus::kDone) return;  // another run has finished it meanwhile
+  if (!state.IsUnfinished()) return;  // another run has finished it meanwhile
   SlideJob job = JobOf(row);
   const bool is_own = IsOwn(row, earlier);
   job.destination.force = force || is_own;
@@ -249,8 +257,8 @@ std::unique_ptr<SlideMethod> CohortSettings::MakeMethod() const {
 
 Json CountByStatus(const std::vector<SlideState>& states) {
   Json counts;
-  for (const SlideStatus status :
-       {SlideStatus::kDone, SlideStatus::kFailed, SlideStatus::kPending, SlideStatus::kExcluded}) {
+  for (const SlideStatus status : {SlideStatus::kDone, SlideStatus::kFailed, SlideStatus::kPending,
+                                   SlideStatus::kHeld, SlideStatus::kExcluded}) {
     counts[Name(status)] = std::ranges::count(states, status, &SlideState::status);
   }
   return counts;
@@ -263,7 +271,8 @@ std::string DescribeStates(const Cohort& cohort, const std::vector<SlideState>& 
   for (const auto& [status, count] : counts.items())
     totals.push_back(Dump(count, -1) + " " + status);
   Table table{{"slide", "status", "error"}};
-  for (const SlideStatus status : {SlideStatus::kFailed, SlideStatus::kPending}) {
+  for (const SlideStatus status :
+       {SlideStatus::kFailed, SlideStatus::kHeld, SlideStatus::kPending}) {
     for (size_t i = 0; i < states.size() && table.rows.size() < kMostListed; ++i) {
       if (states[i].status == status)
         table.rows.push_back({cohort.Rows()[i].slide_text, Name(status), states[i].error});

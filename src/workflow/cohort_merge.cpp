@@ -75,6 +75,12 @@ std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
                        " slides are failed or pending. Their patients have no score, and the "
                        "others' percentiles will move once they do.");
   }
+  if (const auto held = std::ranges::count(states, SlideStatus::kHeld, &SlideState::status);
+      held > 0) {
+    warnings.push_back(std::to_string(held) +
+                       " slides are held, and their patients have no score. Look at each report, "
+                       "then write yes in the manifest's accept column, or a reason in exclude.");
+  }
   if (const auto unlike = std::ranges::count(states, true, &SlideState::unlike); unlike > 0) {
     warnings.push_back(std::to_string(unlike) +
                        " slides have results from another model, other settings or other files "

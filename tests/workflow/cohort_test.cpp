@@ -79,13 +79,14 @@ TEST_F(Cohorts, FailedPendingAndExcludedSlidesStayVisibleAndAFailureIsRetried) {
   for (size_t i = 0; const char* status : {"done", "failed", "excluded", "pending"}) {
     EXPECT_EQ(slides.at(i).at("status"), status);
     EXPECT_EQ(patients.at(i).at("score"), i == 0 ? "50" : "");
-    EXPECT_THAT(patients.at(i).at("flags"), HasSubstr(i == 0 ? "" : status));
+    EXPECT_EQ(patients.at(i).at("flags").starts_with(status), i > 0);
     ++i;
   }
   EXPECT_THAT(slides[1].at("error"), HasSubstr("damaged"));
   EXPECT_EQ(patients[0].at("patient") + patients[1].at("patient"), "007'=b");
   PutSlide("s1.tif", 900, 1);
-  EXPECT_THAT(Succeeds(Call("run", "out")), HasSubstr("3 done, 0 failed, 0 pending, 1 excluded"));
+  EXPECT_THAT(Succeeds(Call("run", "out")),
+              HasSubstr("3 done, 0 failed, 0 pending, 0 held, 1 excluded"));
 }
 
 TEST_F(Cohorts, EveryProblemIsListedAtOnce) {

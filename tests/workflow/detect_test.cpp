@@ -55,15 +55,11 @@ TEST_F(Detect, BareGlassGivesNullDensitiesAndAWarning) {
   Succeeds({"score", "cdscore-out/glass"});
 }
 
-TEST_F(Detect, WeakAndFailedStainingAreWarnedOf) {
+TEST_F(Detect, WeakStainingIsWarnedOf) {
   cv::Mat pale;
   Simulate({{900}, {700}}).rgb.convertTo(pale, CV_8U, 0.25, 243 * 0.75);
   EXPECT_THAT(Cdscore({"detect", PutPng("pale.png", pale), "--mpp", "0.5"}).err,
               HasSubstr("is weak"));
-  cv::Mat no_dab;
-  cv::repeat(Simulate({{3000}, {2400}}).rgb({2200, 2300, 40, 46}), 30, 30, no_dab);
-  EXPECT_THAT(Cdscore({"detect", PutPng("blue.png", no_dab), "--mpp", "0.5"}).err,
-              HasSubstr("failed staining"));
 }
 
 TEST_F(Detect, OneBadSlideDoesNotStopTheOthersAndNamesakesShareNoFolder) {
@@ -127,7 +123,7 @@ TEST_F(Detect, InfoDescribesSlidesAndModels) {
   const Json info = Json::parse(Succeeds({"info", "a.tif", "ihc", "--json"}));
   EXPECT_EQ(At(info, "/0/mpp"), 0.5);
   EXPECT_EQ(At(info, "/0/stain"), "ihc");
-  EXPECT_EQ(At(info, "/1/architecture"), "compact");
+  EXPECT_EQ(At(info, "/1/architecture"), "compact-ihc");
   EXPECT_THAT(Succeeds({"info", "ihc"}),
               AllOf(HasSubstr("Zenodo"), HasSubstr("normal epithelium")));
   EXPECT_THAT(Fails({"info", Put("a.safetensors", "junk")}), HasSubstr("not a usable model"));

@@ -19,6 +19,7 @@ struct CohortRow {
   std::optional<Mpp> mpp;
   std::vector<int> excluded_pieces;
   std::string exclude;  // the reason to leave it out, if there is one
+  bool accept = false;  // it is pooled even if it is held
   std::vector<std::string> extras;
 };
 

@@ -47,7 +47,7 @@ class PatientPool {
 
   void Add(Patient& patient, const std::string& marker, const CohortRow& row,
            const SlideState& state) const;
-  // Nothing if a slide of that marker is unfinished, or none has the region.
+  // Nothing if a slide of that marker is unfinished or held, or none has the region.
   static const Pooled* Find(const Patient& patient, const std::string& marker,
                             const std::string& region);
   std::optional<double> Density(const Pooled* pooled) const;

@@ -6,7 +6,7 @@
 
 namespace cdscore {
 
-enum class SlideStatus : uint8_t { kDone, kFailed, kPending, kExcluded };
+enum class SlideStatus : uint8_t { kDone, kFailed, kPending, kHeld, kExcluded };
 std::string Name(SlideStatus status);
 
 // Where one row of a cohort stands.
@@ -15,7 +15,7 @@ struct SlideState {
   std::string error;       // why it is not done
   bool has_cells = false;  // its detection is up to date, whatever its scores are
   bool unlike = false;     // it has a result, from another model or other settings
-  // Its summary.json and scores.json, if it is done.
+  // Its summary.json and scores.json, if it is done or held.
   Json summary;
   Json scores;
 
