@@ -3,13 +3,9 @@
 import csv
 import json
 import shutil
-from collections.abc import Callable
 
-import cv2
 import inputs
-import numpy as np
-from cv2.typing import MatLike
-from inputs import CLASSES, ROOT, SHARED, WORK
+from inputs import ROOT, SHARED, WORK
 from slides import USUAL
 from timing import OUT, Words, cdscore, figure, header, row
 
@@ -44,48 +40,6 @@ def methods() -> None:
         cdscore(["evaluate", "--dataset", DATA / "lysto", option, name], 1)
         figures = (with_interval(f"counts/{key}") for key in ("qwk", "mae", "spearman"))
         row(f"`{command} {option} {name}`", *figures, cost)
-
-
-def stability() -> None:
-    """How the IHC model's counts on the three LYON19 fields move when the images are altered."""
-
-    def coarser(mpp: float) -> Callable[[MatLike], MatLike]:
-        scale = 0.24 / mpp
-        return lambda rgb: cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-
-    def stained(strength: float) -> Callable[[MatLike], MatLike]:
-        table = (255 * (np.maximum(np.arange(256), 1) / 255) ** strength).round().astype(np.uint8)
-        return lambda rgb: cv2.LUT(rgb, table)
-
-    changes: dict[str, tuple[float, str, Callable[[MatLike], MatLike]]] = {
-        "": (0.24, "png", stained(1)),
-        "0.46 µm/px": (0.46, "png", coarser(0.46)),
-        "0.5 µm/px": (0.5, "png", coarser(0.5)),
-        "JPEG quality 70": (0.24, "jpg", stained(1)),
-        "Optical density -25%": (0.24, "png", stained(0.75)),
-        "Optical density +25%": (0.24, "png", stained(1.25)),
-    }
-    fields = [entry["image"] for entry in manifest_of("ihc-unlabelled") if entry["split"] == "test"]
-    header("From 0.24 µm/px to", *(f"`{name}`" for name in CLASSES))
-    original: list[float] = []
-    for label, (mpp, kind, change) in changes.items():
-        files = [WORK / f"field-{number}.{kind}" for number in range(len(fields))]
-        for field, file in zip(fields, files, strict=True):
-            quality = [cv2.IMWRITE_JPEG_QUALITY, 70] if kind == "jpg" else []
-            cv2.imwrite(
-                str(file),
-                change(np.asarray(cv2.imread(str(DATA / "ihc-unlabelled" / field)))),
-                quality,
-            )
-        cdscore(["detect", *files, "--mpp", str(mpp)], 1)
-        counts = [
-            sum(figure(OUT / file.stem / "summary.json", f"counts/{name}") for file in files)
-            for name in CLASSES
-        ]
-        original = original or counts
-        if label:
-            row(label, *(f"{a / b - 1:+.1%}" for a, b in zip(counts, original, strict=True)))
-    print(f"\nThe unaltered fields hold {original} cells.")
 
 
 def node_cases() -> None:

@@ -3,16 +3,18 @@
 import shutil
 import sys
 
-from accuracy import methods, node_cases, stability
+from accuracy import methods, node_cases
 from inputs import WORK
 from slides import baselines, detect, nodes, stain, start
+from stability import stability, stability_validation
 from tables import cohort, evaluate, score, train
 from timing import OUT
 
 
 def main() -> None:
     speed = (start, detect, baselines, stain, nodes, evaluate, score, cohort, train)
-    parts = {part.__name__: part for part in (*speed, methods, stability, node_cases)}
+    accuracy = (methods, stability, stability_validation, node_cases)
+    parts = {part.__name__: part for part in (*speed, *accuracy)}
     WORK.mkdir(parents=True, exist_ok=True)
     for name in sys.argv[1:] or [part.__name__ for part in speed]:
         if name not in parts:
