@@ -31,7 +31,8 @@ bool IsBlack(cv::Vec3b pixel, Stain stain) {
   if (brightest >= 60) return false;
   if (stain == Stain::kHe) return brightest - darkest < 20;
   // The darkest DAB still lets red through, and the darkest haematoxylin blue.
-  return brightest - darkest < 14 && std::abs(pixel[0] - pixel[2]) < 7;
+  const int blue_over_red = pixel[2] - pixel[0];
+  return brightest - darkest < 14 && blue_over_red > -7 && (blue_over_red < 7 || brightest < 35);
 }
 
 // What a pixel's colour suggests.
@@ -109,11 +110,12 @@ cv::Mat PigmentPatchesOnIhc(const cv::Mat& rgb, const cv::Mat& tissue, cv::Mat s
   const bool has_little_brown = 4 * cv::countNonZero(suspects) > cv::countNonZero(brown);
   suspects &= ~Dilated(brown, 1.5);
   cv::Mat patches = Patches(suspects, rule, mpp);
-  if (!has_little_brown) return patches;
+  const int area = cv::countNonZero(tissue);
+  // A small field may well be all ink.
+  if (!has_little_brown || mpp.ToMm2(area) < 0.02) return patches;
   cv::Mat dark;
   cv::inRange(rgb, cv::Scalar::all(0), cv::Scalar::all(100), dark);
   const int scattered = cv::countNonZero(suspects & dark & ~Dilated(patches, mpp.ToPixels({30})));
-  const int area = cv::countNonZero(tissue);
   if (scattered < kLeastScatteredShare * area &&
       cv::countNonZero(patches) < kMostPigmentShare * area)
     return patches;
