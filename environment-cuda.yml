@@ -20,6 +20,7 @@ dependencies:
   - zlib
   - cli11
   - nlohmann_json
+  - spdlog
   - yaml-cpp
   - pugixml>=1.15
   - geos>=3.12

@@ -31,6 +31,7 @@ requirements:
     - zlib
     - cli11
     - nlohmann_json
+    - spdlog
     - yaml-cpp
     - pugixml >=1.15
     - geos >=3.12

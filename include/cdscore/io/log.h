@@ -10,7 +10,8 @@ namespace cdscore {
 enum class Verbosity : uint8_t { kQuiet, kNormal, kVerbose };
 void SetVerbosity(Verbosity verbosity);
 
-// One line each, on standard error. Errors and warnings show even when quiet.
+// One line each, on standard error. Errors and warnings show even when quiet. In a batch log the
+// others start with the time.
 void LogError(const std::string& message);
 void LogWarning(const std::string& message);
 void LogInfo(const std::string& message);
