@@ -54,11 +54,16 @@ struct Slot {
 // Returns the signal that killed the child, or 0 if it finished.
 int RunChild(const std::function<void()>& work) {
   const pid_t parent = getpid();
+  // A caller that ignores this signal passes that on, and the child's status would be dropped.
+  std::signal(SIGCHLD, SIG_DFL);
   const pid_t child = fork();
   if (child < 0) throw Error("cannot start a worker process; free some memory");
   if (child == 0) BeChild(parent, work);
   int status = 0;
-  for (bool asked = false; waitpid(child, &status, WNOHANG) == 0; usleep(5000)) {
+  for (bool asked = false;; usleep(5000)) {
+    const pid_t ended = waitpid(child, &status, WNOHANG);
+    if (ended < 0) throw Error("the worker process was lost; finished results are kept");
+    if (ended > 0) break;
     // Not the signal that we got: the child may have had that too, and a second one kills.
     if (IsInterrupted() && !asked) asked = kill(child, SIGUSR1) == 0;
   }
