@@ -135,7 +135,8 @@ void NameFolders(std::vector<CohortRow>& rows) {
   for (const CohortRow& row : rows) ++uses[Lower(FolderNameOf(row.slide))];
   for (CohortRow& row : rows) {
     row.name = FolderNameOf(row.slide);
-    if (uses[Lower(row.name)] > 1) row.name += "-" + Sha256(row.slide_text).substr(0, 8);
+    row.other_name = row.name + "-" + Sha256(row.slide_text).substr(0, 8);
+    if (uses[Lower(row.name)] > 1) std::swap(row.name, row.other_name);
   }
 }
 

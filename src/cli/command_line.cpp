@@ -25,6 +25,17 @@ std::string HelpOf(const Option& option) {
               : " [" + ReplaceAll(ReplaceAll(ReplaceAll(shown, "\"", ""), "[", ""), "]", "") + "]");
 }
 
+// Options record their paths as absolute ones.
+void AddFilesNamedIn(const Json& value, std::set<fs::path>& files) {
+  if (value.is_structured()) {
+    for (const Json& item : value) AddFilesNamedIn(item, files);
+  } else if (value.is_string() && value.get<std::string>().starts_with('/')) {
+    std::error_code missing;
+    const fs::path file = fs::canonical(value.get<std::string>(), missing);
+    if (!missing) files.insert(file);
+  }
+}
+
 // One command as the parser sees it.
 class Invocation {
  public:
@@ -44,15 +55,11 @@ class Invocation {
   bool WasCalled() const { return app_.parsed(); }
 
   int Run() {
-    if (config_->count() > 0) options_.ApplyFile(config_->results().back());
-    Json flags = Json::object();
-    for (const auto& [option, flag] : flags_) {
-      if (flag->count() == 0) continue;
-      const bool many =
-          option->form == Option::Form::kList || option->form == Option::Form::kMapping;
-      flags[option->key] = many ? Json(flag->results()) : Json(flag->results().back());
-    }
-    options_.Apply(flags, fs::current_path());
+    if (config_->count() > 0) config_file_ = ConfigFile::Read(config_->results().back());
+    ApplyWhatWasGiven();
+    command_->RecallSettings(output_);
+    ApplyWhatWasGiven();
+    output_.inputs = std::make_shared<std::set<fs::path>>(InputFiles());
     Outcome outcome;
     process_.Run([&] { outcome = command_->Run(output_); });
     if (!(std::cout << outcome.text << std::flush))
@@ -62,6 +69,28 @@ class Invocation {
 
  private:
   static constexpr const char* kCommonGroup = "Every command";
+
+  void ApplyWhatWasGiven() {
+    if (config_file_) options_.Apply(*config_file_);
+    Json flags = Json::object();
+    for (const auto& [option, flag] : flags_) {
+      if (flag->count() == 0) continue;
+      const bool many =
+          option->form == Option::Form::kList || option->form == Option::Form::kMapping;
+      flags[option->key] = many ? Json(flag->results()) : Json(flag->results().back());
+    }
+    options_.Apply(flags, fs::current_path());
+  }
+
+  // Every file that an option names, and the config unless that is a result which is being
+  // repeated.
+  std::set<fs::path> InputFiles() const {
+    std::set<fs::path> files;
+    AddFilesNamedIn(options_.Record(), files);
+    if (config_file_ && !config_file_->is_result)
+      AddFilesNamedIn(fs::absolute(config_file_->path), files);
+    return files;
+  }
 
   void AddFlag(const Option& option, bool own) {
     if (option.form == Option::Form::kConfigOnly) return;
@@ -92,6 +121,7 @@ class Invocation {
   Options options_;
   std::vector<std::pair<const Option*, CLI::Option*>> flags_;
   CLI::Option* config_ = nullptr;
+  std::optional<ConfigFile> config_file_;
 };
 
 std::string VersionText() {

@@ -24,26 +24,25 @@ class CellMethod : public SlideMethod {
     const Slide slide(job.slide);
     const OutlineFile outlines = job.ReadOutlines(slide.Frame(slide.Resolution(job.settings.mpp)));
 
-    // Both folders refuse now, rather than after the work.
+    // These refuse now, rather than after the work.
     const Json inputs = job.Inputs(Identity());
-    ResultFolder cells(job.destination, kSummaryFile, inputs);
-    cells.IsSourceOf(kScoresFile);
-    std::optional<ResultFolder> scored;
-    if (job.regions)
-      scored.emplace(
-          job.destination, kScoresFile,
-          ScoreInputs(ResultFolder::Digest(inputs), OutlineFingerprint(job.regions), scoring));
+    ResultFolder result(job.destination, kSummaryFile, inputs);
+    result.IsSourceOf(kScoresFile);
+    if (job.regions) {
+      result.AddRecord(kScoresFile, ScoreInputs(ResultFolder::Digest(inputs),
+                                                OutlineFingerprint(job.regions), scoring));
+    }
 
     const Detection detection = Detect(job, slide, outlines);
-    Scores scores = scored ? Score(detection, outlines, scoring) : Scores();
+    Scores scores = job.regions ? Score(detection, outlines, scoring) : Scores();
     LogDetail("writing the cells");
-    const Json record = detection.Save(cells);
-    LogDetail("writing the report");
-    SlideReport(detection, nullptr).WriteTo(cells);
-    cells.Commit(record);
-    if (scored)
+    const Json record = detection.Save(result);
+    if (!job.regions) SlideReport(detection, nullptr).WriteTo(result);
+    result.Commit(record);
+    if (job.regions) {
       CommitScores(detection, scores, scoring,
-                   ScoreConfig(job.destination.folder, job.regions, scoring), *scored);
+                   ScoreConfig(job.destination.folder, job.regions, scoring), result);
+    }
     return {detection.summary, scores.regions};
   }
 

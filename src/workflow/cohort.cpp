@@ -1,18 +1,19 @@
 #include "cdscore/workflow/cohort.h"
 
 #include <tbb/parallel_for.h>
+#include <regex>
 
+#include "cdscore/batch/patients.h"
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
+#include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
-#include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/scoring.h"
 
 namespace cdscore {
 namespace {
 
-constexpr const char* kSettingsFile = "cohort.json";
 // Holds for each slide a lock, and a note of its fingerprint and its last failure.
 constexpr const char* kNotesFolder = ".cohort";
 
@@ -39,11 +40,14 @@ std::string FingerprintOrEmpty(const fs::path& file) {
   }
 }
 
-// A slide that has been archived keeps its result.
-std::string SlideFingerprint(const CohortRow& row, const Json& note) {
+// A slide that has been archived keeps its result, wherever the manifest now says that it lies.
+std::string SlideFingerprint(const CohortRow& row, const Json& note, const Json& summary) {
   const Json stamp = StampOf(row.slide);
-  const bool untouched =
-      TextAt(note, "/slide") == row.slide_text && (stamp.is_null() || At(note, "/stamp") == stamp);
+  if (stamp.is_null()) {
+    return summary.contains("slide_fingerprint") ? TextAt(summary, "/slide_fingerprint")
+                                                 : TextAt(note, "/fingerprint");
+  }
+  const bool untouched = TextAt(note, "/slide") == row.slide_text && At(note, "/stamp") == stamp;
   return untouched ? TextAt(note, "/fingerprint") : FingerprintOrEmpty(row.slide);
 }
 
@@ -52,19 +56,30 @@ bool IsOwn(const CohortRow& row, const Json& note) {
   return TextAt(note, "/slide") == row.slide_text && At(note, "/foreign") != true;
 }
 
-Json FreshNote(const CohortRow& row, const Json& earlier) {
+Json FreshNote(const CohortRow& row, const Json& note, const Json& summary) {
   // The stamp comes first, so that a slide which changes meanwhile is looked at again.
   const Json stamp = StampOf(row.slide);
   return {{"format_version", kFormatVersion},
           {"slide", row.slide_text},
           {"stamp", stamp},
-          {"fingerprint", SlideFingerprint(row, earlier)}};
+          {"fingerprint", SlideFingerprint(row, note, summary)}};
 }
 
-bool HasItsFiles(const fs::path& folder, const Json& record) {
+// What is missing is made again. That takes the slide, so without it only the figures' files count.
+bool HasItsFiles(const CohortRow& row, const fs::path& folder, const Json& record) {
   const auto files = At(record, "/files").items();
-  return std::all_of(files.begin(), files.end(),
-                     [&](const auto& file) { return fs::exists(folder / file.key()); });
+  return std::all_of(files.begin(), files.end(), [&](const auto& file) {
+    return fs::exists(folder / file.key()) ||
+           (!file.key().ends_with(".csv") && !fs::exists(row.slide));
+  });
+}
+
+// Only a file that is younger than its record is read.
+bool HasEditedCells(const fs::path& folder, const Json& summary) {
+  const fs::path cells = folder / kCellsFile;
+  return At(summary, "/files").contains(kCellsFile) &&
+         fs::last_write_time(cells) > fs::last_write_time(folder / kSummaryFile) &&
+         !IsUntouched(folder, summary, kCellsFile);
 }
 
 }  // namespace
@@ -76,35 +91,35 @@ Cohort::Cohort(const fs::path& manifest, fs::path folder, DetectSettings setting
   if (!settings_.scoring.excluded_pieces.empty())
     throw UsageError("in a cohort, pieces are excluded in the manifest's exclude_pieces column");
   manifest_ = Manifest::Read(manifest, settings_.marker, coarsest);
+  for (CohortRow& row : manifest_.rows) KeepEarlierFolder(row);
 }
 
-Cohort Cohort::Stored(const CohortSettings& given, const fs::path& folder) {
-  const fs::path& manifest = given.manifest;
-  DetectSettings settings = given.detect;
-  if (!fs::exists(folder / kSettingsFile) || RecordOf(settings) != RecordOf(DetectSettings()) ||
-      RecordOf(given.area) != RecordOf(AreaSettings())) {
-    return {manifest, folder, settings, given.MakeMethod()->Identity()};
-  }
-  const Json record = ReadRecord(folder / kSettingsFile);
-  Options(settings).Apply(At(record, "/config"), folder);
-  return {manifest, folder, settings, At(record, "/finder")};
+// A slide's folder is named otherwise once the manifest has a namesake of it.
+void Cohort::KeepEarlierFolder(CohortRow& row) const {
+  CohortRow earlier = row;
+  earlier.name = row.other_name;
+  if (fs::exists(FolderOf(row)) || !fs::exists(FolderOf(earlier))) return;
+  const auto [note, summary] = EarlierOf(earlier);
+  if (note.is_null() ? TextAt(summary, "/config/slides/0") == row.slide : IsOwn(row, note))
+    row.name = earlier.name;
 }
 
 void Cohort::CreateFolder() const { fs::create_directories(folder_ / kNotesFolder); }
 
-void Cohort::StoreSettings() const {
-  CreateFolder();
-  ReplaceFile(folder_ / kSettingsFile, Dump({{"format_version", kFormatVersion},
-                                             {"finder", identity_},
-                                             {"config", RecordOf(settings_)}}));
-}
-
-Json Cohort::Method() const {
-  Json method = {{"models", At(identity_, "/model")},
+Json Cohort::Method(const std::vector<SlideState>& states) const {
+  Json method = {{"results_version", identity_.value("results_version", 1)},
+                 {"models", At(identity_, "/model")},
                  {"artefacts", settings_.finder.artefacts},
+                 {"only_regions", settings_.only_regions},
                  {"margin_um", settings_.scoring.margin.width.value},
-                 {"host_depth_um", settings_.scoring.margin.host_depth.value}};
-  if (HasOneStep(identity_)) method["stain_method"] = identity_.at("method");
+                 {"host_depth_um", settings_.scoring.margin.host_depth.value},
+                 {"stain_method", At(identity_, "/method")}};
+  std::map<std::string, std::string> stains;
+  for (size_t i = 0; i < states.size(); ++i) {
+    if (states[i].status == SlideStatus::kDone)
+      stains[NameKey(MarkerLabel(Rows()[i]))] = TextAt(states[i].summary, "/stain");
+  }
+  method["stains"] = stains;
   return method;
 }
 
@@ -120,9 +135,12 @@ fs::path Cohort::NoteFile(const CohortRow& row) const {
 fs::path Cohort::LockOf(const CohortRow& row) const {
   return folder_ / kNotesFolder / (row.name + ".lock");
 }
-Json Cohort::NoteOf(const CohortRow& row) const { return RecordOrNull(NoteFile(row)); }
+Cohort::Earlier Cohort::EarlierOf(const CohortRow& row) const {
+  return {RecordOrNull(NoteFile(row)), RecordOrNull(FolderOf(row) / kSummaryFile)};
+}
+
 std::string Cohort::FingerprintOf(const CohortRow& row) const {
-  return SlideFingerprint(row, NoteOf(row));
+  return SlideFingerprint(row, RecordOrNull(NoteFile(row)), nullptr);
 }
 
 SlideJob Cohort::JobOf(const CohortRow& row) const {
@@ -144,31 +162,49 @@ ScoreSettings Cohort::ScoringOf(const CohortRow& row) const {
   return scoring;
 }
 
-Cohort::Digests Cohort::ExpectedDigests(const CohortRow& row, const Json& note) const {
+Cohort::Digests Cohort::ExpectedDigests(const CohortRow& row, const Earlier& earlier) const {
   std::string outlines = row.regions ? FingerprintOrEmpty(*row.regions) : "";
   // Outlines that have gone missing are not the same as none.
   if (row.regions && outlines.empty()) outlines = "missing";
-  const std::string first =
-      ResultFolder::Digest(JobOf(row).Inputs(SlideFingerprint(row, note), outlines, identity_));
+  SlideJob job = JobOf(row);
+  // The manifest's first spelling of a marker stands for all, and another may be first by now.
+  const std::string spelling = TextAt(earlier.summary, "/marker");
+  if (NameKey(spelling) == NameKey(job.settings.marker)) job.settings.marker = spelling;
+  const std::string slide = SlideFingerprint(row, earlier.note, earlier.summary);
+  const std::string first = ResultFolder::Digest(job.Inputs(slide, outlines, identity_));
   return {first, HasOneStep(identity_)
                      ? first
                      : ResultFolder::Digest(ScoreInputs(first, outlines, ScoringOf(row)))};
 }
 
 SlideState Cohort::StateOf(const CohortRow& row) const {
-  return row.exclude.empty() ? StateOf(row, NoteOf(row))
+  return row.exclude.empty() ? StateOf(row, EarlierOf(row))
                              : SlideState{SlideStatus::kExcluded, row.exclude};
 }
 
-SlideState Cohort::StateOf(const CohortRow& row, const Json& note) const {
-  const Digests expected = ExpectedDigests(row, note);
+// Tables and reports are passed on, and a folder's name can tell who ran them, or on whom.
+std::string Cohort::WithoutFolders(const CohortRow& row, std::string error) const {
+  for (const fs::path& folder :
+       {folder_, row.slide.parent_path(), row.regions.value_or(row.slide).parent_path()}) {
+    if (folder.has_relative_path()) error = ReplaceAll(error, folder.string() + "/", "");
+  }
+  static const std::regex kFolders(R"((^|[\s"\[(])/([^/:"\]]+/)+)");
+  return std::regex_replace(error, kFolders, "$1");
+}
+
+SlideState Cohort::StateOf(const CohortRow& row, Earlier earlier) const {
+  const Digests expected = ExpectedDigests(row, earlier);
   const fs::path folder = FolderOf(row);
-  Json summary = RecordOrNull(folder / kSummaryFile);
+  auto& [note, summary] = earlier;
   Json scores = HasOneStep(identity_) ? summary : RecordOrNull(folder / kScoresFile);
   const bool same_cells = TextAt(summary, "/inputs_digest") == expected.cells;
   const bool same_scores = TextAt(scores, "/inputs_digest") == expected.scores;
-  SlideState state{.has_cells = same_cells && HasItsFiles(folder, summary)};
-  if (state.has_cells && same_scores && HasItsFiles(folder, scores)) {
+  SlideState state{.has_cells = same_cells && HasItsFiles(row, folder, summary)};
+  if (state.has_cells && HasEditedCells(folder, summary)) {
+    return {SlideStatus::kFailed,
+            "its cells.csv has been edited or damaged; put it back, or replace it with --force"};
+  }
+  if (state.has_cells && same_scores && HasItsFiles(row, folder, scores)) {
     for (Json* record : {&summary, &scores}) {
       for (const char* bulky : {"config", "files", "pieces", "pictures", "versions"})
         record->erase(bulky);
@@ -186,7 +222,7 @@ SlideState Cohort::StateOf(const CohortRow& row, const Json& note) const {
   }
   if (TextAt(note, "/failed_at") == expected.scores) {
     state.status = SlideStatus::kFailed;
-    state.error = TextAt(note, "/error");
+    state.error = WithoutFolders(row, TextAt(note, "/error"));
   } else if ((!summary.is_null() && !same_cells) || (!scores.is_null() && !same_scores)) {
     state.unlike = true;
     state.error =
@@ -204,17 +240,25 @@ std::vector<SlideState> Cohort::States() const {
   return states;
 }
 
-void Cohort::Process(const CohortRow& row, const SlideMethod& method, bool force,
+void Cohort::Process(const CohortRow& row, const SlideMethod& method, const Output& output,
                      bool shows_progress) const {
-  const Json earlier = NoteOf(row);
+  const Earlier earlier = EarlierOf(row);
   const SlideState state = StateOf(row, earlier);
   if (!state.IsUnfinished()) return;  // another run has finished it meanwhile
+  const Json note = FreshNote(row, earlier.note, earlier.summary);
+  // A cohort that was copied without its notes knows its results by their slides.
+  const bool is_own = IsOwn(row, earlier.note) ||
+                      (earlier.note.is_null() &&
+                       At(earlier.summary, "/slide_fingerprint") == note.at("fingerprint"));
   SlideJob job = JobOf(row);
-  const bool is_own = IsOwn(row, earlier);
-  job.destination.force = force || is_own;
+  job.destination = output.AtSlide(FolderOf(row));
+  if (is_own) job.destination.replace = std::max(job.destination.replace, Replace::kOtherInputs);
+  if (row.regions && fs::exists(*row.regions))
+    job.destination.inputs =
+        std::make_shared<std::set<fs::path>>(std::set{fs::canonical(*row.regions)});
   job.shows_progress = shows_progress;
-  Json note = FreshNote(row, earlier);
   if (is_own || !fs::exists(FolderOf(row))) ReplaceFile(NoteFile(row), Dump(note));
+  // Two steps, so that outlines which cannot be scored do not cost the cells.
   if (!state.has_cells) method.Run(job);
   if (!HasOneStep(identity_))
     ScoreStoredDetection(FolderOf(row), row.regions, ScoringOf(row), job.destination);
@@ -222,37 +266,12 @@ void Cohort::Process(const CohortRow& row, const SlideMethod& method, bool force
 }
 
 void Cohort::RecordFailure(const CohortRow& row, const std::string& error) const {
-  const Json earlier = NoteOf(row);
-  Json note = FreshNote(row, earlier);
-  note.update({{"failed_at", ExpectedDigests(row, note).scores},
+  const Earlier earlier = EarlierOf(row);
+  Json note = FreshNote(row, earlier.note, earlier.summary);
+  note.update({{"failed_at", ExpectedDigests(row, earlier).scores},
                {"error", error},
-               {"foreign", !IsOwn(row, earlier) && fs::exists(FolderOf(row))}});
+               {"foreign", !IsOwn(row, earlier.note) && fs::exists(FolderOf(row))}});
   ReplaceFile(NoteFile(row), Dump(note));
-}
-
-void MergeSettings::Declare(Options& options) {
-  options.Add("reference", reference, "Take percentiles in another cohort's reference.json");
-  options.Add("min_area_mm2", least_area_mm2, "A patient's region under this has no density")
-      .Within(0, 1000);
-}
-
-void CohortSettings::DeclareFor(Step step, Options& options) {
-  options.Add("manifest", manifest, "A CSV file with a slide column, or a folder of slides")
-      .Positional();
-  step == Step::kSubmit ? slurm.Declare(options) : options.AddHidden(slurm);
-  const size_t first = options.All().size();
-  area.Declare(options, "What to do with each slide; stain is dab on IHC and unet on H&E [detect]",
-               {"detect", "stain"});
-  detect.Declare(options);
-  if (step != Step::kRun && step != Step::kSubmit) options.HideFrom(first);
-  step == Step::kMerge ? merge.Declare(options) : options.AddHidden(merge);
-}
-
-std::unique_ptr<SlideMethod> CohortSettings::MakeMethod() const {
-  if (area.method.value_or("detect") == "detect") return MakeCellMethod(detect.finder);
-  AreaSettings settings = area;
-  if (settings.method == "stain") settings.method.reset();
-  return MakeAreaMethod(detect.finder, settings);
 }
 
 Json CountByStatus(const std::vector<SlideState>& states) {

@@ -1,4 +1,5 @@
 #include <tbb/parallel_for.h>
+#include <format>
 
 #include "cdscore/batch/patients.h"
 #include "cdscore/core/text.h"
@@ -10,6 +11,13 @@
 namespace cdscore {
 namespace {
 
+bool AgreeWhereBothSay(const Json& a, const Json& b) {
+  const auto items = a.items();
+  return std::all_of(items.begin(), items.end(), [&](const auto& item) {
+    return !b.contains(item.key()) || b.at(item.key()) == item.value();
+  });
+}
+
 // The saved densities, under this cohort's spelling of the markers.
 Distribution ReadReference(const fs::path& path, const Json& method, const Distribution& own) {
   const Json record = ReadRecord(path);
@@ -17,11 +25,17 @@ Distribution ReadReference(const fs::path& path, const Json& method, const Distr
   if (!saved.is_object())
     throw Error(path,
                 "is not a reference distribution; give the reference.json of a merged cohort");
+  // The first references state neither their version, nor their stains or what was analysed.
+  Json saved_method = {{"results_version", 1},
+                       {"stains", method.at("stains")},
+                       {"only_regions", method.at("only_regions")}};
+  if (At(record, "/method").is_object()) saved_method.update(record.at("method"));
   for (const auto& [key, value] : method.items()) {
-    if (At(record, "/method/" + key) != value) {
-      throw Error(path, "was made with other " + key +
-                            ", so its densities are not comparable; run both cohorts alike");
-    }
+    const Json& theirs = At(saved_method, "/" + key);
+    if (key == "stains" ? AgreeWhereBothSay(theirs, value) : theirs == value) continue;
+    throw Error(path, std::format("was made with other {}, so its densities are not comparable; "
+                                  "run both cohorts alike, with one version of cdscore",
+                                  key));
   }
   Distribution reference;
   std::vector<std::string> saved_markers;
@@ -95,8 +109,11 @@ class CohortMergeCommand : public Command {
     settings_.DeclareFor(CohortSettings::Step::kMerge, options);
   }
 
+  void RecallSettings(const Output& output) override { settings_.Recall(output.Folder()); }
+
   Outcome Run(const Output& output) override {
-    const Cohort cohort = Cohort::Stored(settings_, output.Folder());
+    const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect,
+                        settings_.IdentityIn(output.Folder()));
     cohort.RequireSoundManifest();
     // The tables follow the cohort as it advances, so only the merge's own settings are its inputs.
     ResultFolder result(
@@ -107,7 +124,7 @@ class CohortMergeCommand : public Command {
     const PatientPool pool(cohort.GetManifest(), states, cohort.GetMeasure(),
                            settings_.merge.least_area_mm2);
     const Distribution own = pool.OwnDistribution();
-    Json method = cohort.Method();
+    Json method = cohort.Method(states);
     method["min_area_mm2"] = settings_.merge.least_area_mm2;
     const Distribution reference =
         settings_.merge.reference ? ReadReference(*settings_.merge.reference, method, own) : own;

@@ -22,9 +22,15 @@ class CohortRunCommand : public Command {
         .Unrecorded();
   }
 
+  // A submitted task has all of its settings, and the folder may have those of a later submission.
+  void RecallSettings(const Output& output) override {
+    if (submitted_.empty()) settings_.Recall(output.Folder());
+  }
+
   Outcome Run(const Output& output) override {
     const Shard shard = Shard::Parse(shard_.value_or("1/1"));
     const std::unique_ptr<SlideMethod> method = settings_.MakeMethod();
+    if (!output.force) RequireSameMethod(output.Folder(), method->Identity());
     const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect, method->Identity());
     const std::vector<size_t> rows =
         submitted_.empty() ? RowsOf(cohort, shard) : SubmittedRows(cohort, shard);
@@ -34,12 +40,12 @@ class CohortRunCommand : public Command {
               !check.faulty.empty()};
 
     // A task that starts late must not undo the settings of a newer submission.
-    if (submitted_.empty()) cohort.StoreSettings();
+    if (submitted_.empty()) settings_.Store(output.Folder(), method->Identity());
+    cohort.CreateFolder();
     RecordFaults(cohort, check);
     LogInfo(std::to_string(check.ready.size()) + " of " + std::to_string(rows.size()) +
             " slides to do");
-    const size_t failures =
-        check.faulty.size() + RunRows(cohort, *method, check.ready, output.force);
+    const size_t failures = check.faulty.size() + RunRows(cohort, *method, check.ready, output);
     if (shard_)
       return {std::to_string(rows.size()) + " slides in this shard, " + std::to_string(failures) +
                   " failed\n",

@@ -17,7 +17,7 @@ void Fail(const Cohort& cohort, const CohortRow& row, const std::string& error) 
 
 // Slides that another run is working on come last, and are waited for.
 void Work(const Cohort& cohort, const SlideMethod& method, const std::vector<size_t>& rows,
-          std::vector<size_t> items, const Attempt& attempt, bool force) {
+          std::vector<size_t> items, const Attempt& attempt, const Output& output) {
   for (const bool wait : {false, true}) {
     std::vector<fs::path> slides(items.size());
     std::ranges::transform(items, slides.begin(),
@@ -29,7 +29,7 @@ void Work(const Cohort& cohort, const SlideMethod& method, const std::vector<siz
       if (!lock.Held() && !wait) return;
       attempt(std::exchange(items[i], kHandled), [&] {
         const std::string error =
-            FailureOf(row.slide, [&] { cohort.Process(row, method, force, alone); });
+            FailureOf(row.slide, [&] { cohort.Process(row, method, output, alone); });
         if (!error.empty()) Fail(cohort, row, error);
         if (error.empty() && alone) LogInfo(row.slide_text + ": done");
         return ItemReport{error};
@@ -50,10 +50,10 @@ std::vector<size_t> RowsOf(const Cohort& cohort, Shard shard) {
 }
 
 size_t RunRows(const Cohort& cohort, const SlideMethod& method, const std::vector<size_t>& rows,
-               bool force) {
+               const Output& output) {
   const std::vector<ItemReport> reports =
       RunIsolated(rows.size(), [&](const std::vector<size_t>& items, const Attempt& attempt) {
-        Work(cohort, method, rows, items, attempt, force);
+        Work(cohort, method, rows, items, attempt, output);
       });
   size_t failures = 0;
   for (size_t item = 0; item < reports.size(); ++item) {

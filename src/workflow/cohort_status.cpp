@@ -11,8 +11,11 @@ class CohortStatusCommand : public Command {
     options.Add("json", json_, "Print the counts by status as JSON");
   }
 
+  void RecallSettings(const Output& output) override { settings_.Recall(output.Folder()); }
+
   Outcome Run(const Output& output) override {
-    const Cohort cohort = Cohort::Stored(settings_, output.Folder());
+    const Cohort cohort(settings_.manifest, output.Folder(), settings_.detect,
+                        settings_.IdentityIn(output.Folder()));
     cohort.RequireSoundManifest();
     const std::vector<SlideState> states = cohort.States();
     return {json_ ? Dump(CountByStatus(states)) : DescribeStates(cohort, states)};

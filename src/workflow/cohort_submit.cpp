@@ -24,9 +24,12 @@ class CohortSubmitCommand : public Command {
         .Unrecorded();
   }
 
+  void RecallSettings(const Output& output) override { settings_.Recall(output.Folder()); }
+
   Outcome Run(const Output& output) override {
     const std::unique_ptr<SlideMethod> method = settings_.MakeMethod();
     const fs::path out = output.Folder();
+    if (!output.force) RequireSameMethod(out, method->Identity());
     const Cohort cohort(settings_.manifest, out, settings_.detect, method->Identity());
     std::vector<size_t> rows(cohort.Rows().size());
     std::iota(rows.begin(), rows.end(), 0);
@@ -35,7 +38,8 @@ class CohortSubmitCommand : public Command {
     const int largest_array =
         dry_run_ || check.ready.empty() ? settings_.slurm.most_tasks : LargestArray();
     if (!dry_run_) {
-      cohort.StoreSettings();
+      settings_.Store(out, method->Identity());
+      cohort.CreateFolder();
       RecordFaults(cohort, check);
     }
     if (check.ready.empty())

@@ -13,6 +13,16 @@ void Output::Declare(Options& options) {
 
 fs::path Output::Folder() const { return out.value_or(fs::absolute("cdscore-out")); }
 
+Destination Output::At(const fs::path& folder) const {
+  return {folder, force ? Replace::kEditedFiles : Replace::kSameInputs, inputs};
+}
+
+Destination Output::AtSlide(const fs::path& folder) const {
+  Destination destination = At(folder);
+  destination.of_one_slide = true;
+  return destination;
+}
+
 Json Versions() {
   Json versions = {{"cdscore", Version()}, {"libtorch", TorchVersion()}};
   for (const auto& [name, version] : PixelLibraryVersions()) versions[name] = version;

@@ -25,7 +25,7 @@ class DemoCommand : public Command {
         .slide = stem.string() + ".tif",
         .regions = stem.string() + ".geojson",
         .settings = {.marker = "CD3"},
-        .destination = output.At(stem),
+        .destination = output.AtSlide(stem),
         .notes = {"This slide is simulated. It shows how cdscore works, not how accurate it is."}};
     const SlideResult result = MakeCellMethod(job.settings.finder)->Run(job);
     return {DescribeCells({{result}}, output.Folder()).text +

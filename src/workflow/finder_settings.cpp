@@ -1,6 +1,7 @@
 #include "cdscore/workflow/finder_settings.h"
 
 #include "cdscore/core/text.h"
+#include "cdscore/core/version.h"
 #include "cdscore/detect/detector.h"
 
 namespace cdscore {
@@ -37,6 +38,7 @@ Json FinderSettings::IdentityWith(const std::vector<const LoadedModel*>& loaded)
         "float32");
   }
   Json identity = RecordOf(*this);
+  identity["results_version"] = kResultsVersion;
   identity["precision"] = has_int8 && precision != "float32" ? "int8" : "float32";
   identity["model"] = Json::array();
   for (const LoadedModel* one : loaded) identity["model"].push_back(one->sha256);

@@ -89,7 +89,7 @@ class NodesCommand : public Command {
     std::erase_if(unfinished,
                   [&](size_t i) { return !cohort.StateOf(cohort.Rows()[i]).IsUnfinished(); });
     LogInfo(std::to_string(unfinished.size()) + " slides to do");
-    const bool failed = RunRows(cohort, method, unfinished, output.force) > 0;
+    const bool failed = RunRows(cohort, method, unfinished, output) > 0;
 
     const std::vector<SlideState> states = cohort.States();
     if (const auto pending = std::ranges::count(states, SlideStatus::kPending, &SlideState::status);

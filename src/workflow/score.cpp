@@ -27,9 +27,10 @@ class ScoreCommand : public Command {
       throw UsageError("a result folder knows its resolution; --mpp and --slide go with --cells");
     }
     const fs::path folder = result_ ? output.out.value_or(*result_) : output.Folder();
-    const Table regions =
-        result_ ? ScoreStoredDetection(*result_, regions_, settings_, output.At(folder))
-                : ScoreCells(cells_.value_or(""), output.At(folder));
+    const Table regions = result_ ? ScoreStoredDetection(*result_, regions_, settings_,
+                                                         folder == result_ ? output.AtSlide(folder)
+                                                                           : output.At(folder))
+                                  : ScoreCells(cells_.value_or(""), output.At(folder));
     return {ToText(regions) + "\nReport: " + (folder / "report.html").string() + "\n"};
   }
 

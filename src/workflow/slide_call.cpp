@@ -38,8 +38,9 @@ std::vector<SlideOutcome> SlideCall::Run(const SlideMethod& method, const Output
         throw Error(slide, "has the same name as " + slides[namesakes[i]].string() +
                                "; rename it, or give it another --out");
       }
-      outcomes[i].result = method.Run({slide, outlines.For(BaseName(slide), slide), settings,
-                                       output.At(output.Folder() / FolderNameOf(slide)), alone});
+      outcomes[i].result =
+          method.Run({slide, outlines.For(BaseName(slide), slide), settings,
+                      output.AtSlide(output.Folder() / FolderNameOf(slide)), alone});
     });
     if (!outcomes[i].error.empty()) LogError(outcomes[i].error);
   });

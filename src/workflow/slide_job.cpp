@@ -60,6 +60,7 @@ OutlineFile SlideJob::ReadOutlines(const SlideFrame& frame) const {
 void SlideJob::Sign(Json& summary, const Json& recorded) const {
   if (!settings.marker.empty()) summary["marker"] = settings.marker;
   for (const std::string& note : notes) summary["warnings"].push_back(note);
+  summary["slide_fingerprint"] = Fingerprint(slide);
   summary["versions"] = Versions();
   summary["config"] = Config(recorded);
   for (const Json& reason : At(summary, "/held"))

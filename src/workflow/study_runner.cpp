@@ -13,7 +13,7 @@ constexpr const char* kFinishedFile = "run.json";
 
 void Call(Command& command, const Json& config, const Destination& destination) {
   Options(command).Apply(config, fs::current_path());
-  command.Run({destination.folder, destination.force});
+  command.Run({destination.folder, destination.replace == Replace::kEditedFiles});
 }
 
 Json PathOrNull(const fs::path& path) { return path.empty() ? Json() : Json(path); }
@@ -90,14 +90,14 @@ void StudyRunner::Finish(const StudyRun& run) const {
   training["dataset"].push_back(RecordOf(own));
   training["seed"] = run.repeat;
   if (!run.parent.empty()) training["from"] = FolderOf(run.parent) / "model" / "model.safetensors";
-  Call(*MakeTrainCommand(), training, {folder / "model", destination_.force});
+  Call(*MakeTrainCommand(), training, {folder / "model", destination_.replace});
 
   Json evaluation = configs_.evaluation;
   evaluation.update(RecordOf(own.labels));
   evaluation.update({{"dataset", manifest},
                      {"split", "test"},
                      {"model", folder / "model" / "model.safetensors"}});
-  Call(*MakeEvaluateCommand(), evaluation, {folder / "test", destination_.force});
+  Call(*MakeEvaluateCommand(), evaluation, {folder / "test", destination_.replace});
   ReplaceFile(folder / kFinishedFile,
               Dump({{"format_version", kFormatVersion}, {"digest", DigestOf(run)}}));
 }

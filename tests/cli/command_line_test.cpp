@@ -51,7 +51,7 @@ TEST_F(CommandLine, EveryShippedConfigLoads) {
     });
     ASSERT_NE(entry, Catalogue().end()) << name << " is not named after its command";
     const std::unique_ptr<Command> command = entry->make();
-    EXPECT_EQ(ErrorOf([&] { Options(*command).ApplyFile(path); }), "");
+    EXPECT_EQ(ErrorOf([&] { Options(*command).Apply(ConfigFile::Read(path)); }), "");
   }
 }
 

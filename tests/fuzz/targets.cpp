@@ -44,7 +44,7 @@ void ReadConfig(const fs::path& file) {
   Options options;
   settings.recipe.Declare(options);
   settings.detect.Declare(options);
-  options.ApplyFile(file);
+  options.Apply(ConfigFile::Read(file));
   Dump(options.Record());
 }
 

@@ -28,7 +28,7 @@ struct Outer {
 
 Outer FromFile(const std::string& name, const std::string& text) {
   Outer outer;
-  Options(outer).ApplyFile(Put(name, text));
+  Options(outer).Apply(ConfigFile::Read(Put(name, text)));
   return outer;
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 void Store(const Json& inputs, const std::map<std::string, std::string>& files,
            bool force = false) {
-  ResultFolder result({"out/slide", force}, "record.json", inputs);
+  ResultFolder result({"out/slide", force ? Replace::kEditedFiles : Replace::kSameInputs},
+                      "record.json", inputs);
   for (const auto& [name, text] : files) result.Write(name, text);
   result.Commit(Json::object());
 }

@@ -1,55 +1,9 @@
 #include <csignal>
 #include <thread>
-#include "support/slides.h"
+#include "support/cohorts.h"
 
 namespace cdscore {
 namespace {
-
-class Cohorts : public InFolder {
- protected:
-  static void PutCohort(int slides, double width_um = 900) {
-    std::string manifest = "Slide;Patient;Marker;Regions;batch\n";
-    for (int i = 0; i < slides; ++i) {
-      const std::string name = "s" + std::to_string(i);
-      PutRegions(name + ".geojson", {{"Tumor", PutSlide(name + ".tif", width_um, i).tumor}});
-      manifest.append(name)
-          .append(".tif;00")
-          .append(std::to_string(i / 2))
-          .append(i % 2 == 0 ? ";CD3;" : ";cd8;")
-          .append(name)
-          .append(".geojson;=A1\n");
-    }
-    Put("m.csv", manifest);
-  }
-  static Arguments Call(const std::string& step, const std::string& out,
-                        const Arguments& more = {}) {
-    Arguments call = {"cohort", step, "m.csv", "--out", out};
-    if (step == "run") call.insert(call.end(), {"--margin-um", "50"});
-    if (step == "merge") call.insert(call.end(), {"--min-area-mm2", "0.01"});
-    call.insert(call.end(), more.begin(), more.end());
-    return call;
-  }
-  static std::string Tables(const std::string& out) {
-    Succeeds(Call("merge", out));
-    return ReadText(out + "/slides.csv") + ReadText(out + "/patients.csv");
-  }
-  // For each slide, "d" if running again detects it, "s" if it only scores it, and "-" if neither.
-  static std::string Redone(const Arguments& call) {
-    const auto times = [] {
-      std::vector<fs::file_time_type> all;
-      for (const char* file : {"s0/cells.csv", "s0/regions.csv", "s1/cells.csv", "s1/regions.csv"})
-        all.push_back(fs::last_write_time(fs::path("out") / file));
-      return all;
-    };
-    const auto before = times();
-    Succeeds(call);
-    const auto after = times();
-    std::string redone;
-    for (const size_t i : {0, 2})
-      redone += before[i] != after[i] ? "d" : before[i + 1] != after[i + 1] ? "s" : "-";
-    return redone;
-  }
-};
 
 TEST_F(Cohorts, RunningAgainRedoesExactlyWhatChanged) {
   PutCohort(2);
@@ -131,7 +85,7 @@ TEST_F(Cohorts, AFolderServesAsAManifestAndHostileNamesStayText) {
 TEST_F(Cohorts, ResultsOfOtherSettingsOrOtherCohortsAreNeitherPooledNorLost) {
   PutCohort(2);
   Succeeds(Call("run", "out", {"--shard", "1/2", "--precision", "float32"}));
-  Succeeds(Call("run", "out", {"--shard", "2/2", "--no-artefacts"}));
+  Succeeds(Call("run", "out", {"--shard", "2/2", "--no-artefacts", "--reset-settings"}));
   EXPECT_THAT(Cdscore(Call("merge", "out")).err, HasSubstr("not pooled"));
   EXPECT_EQ(ReadCsv("out/slides.csv").at(0).at("status"), "pending");
   PutSlide("other/s0.tif", 400, 9);
@@ -178,16 +132,22 @@ TEST_F(Cohorts, KillsAndConcurrentRunsLeadToTheSameTables) {
   Succeeds(Call("run", "unbroken"));
   const std::string tables = Tables("unbroken");
 
-  // Each kill comes at a random moment after a run has begun to write.
+  // Each kill comes at a random moment of a run that has begun to write. Half of the results are
+  // taken away each time, so that there is work to interrupt.
   Random random{0};
+  int unfinished = 0;
   for (int kills = 0; kills < 20; ++kills) {
     fs::remove("killed/cohort.json");
+    for (int i = 12; i < 24; ++i) fs::remove_all("killed/s" + std::to_string(i));
     const Process run = Start(Call("run", "killed"));
     WaitUntil([] { return fs::exists("killed/cohort.json"); });
     std::this_thread::sleep_for(std::chrono::milliseconds(random.Below(250)));
     kill(run.Id(), SIGKILL);
     run.Wait();
+    const Json counts = Json::parse(Succeeds(Call("status", "killed", {"--json"})));
+    unfinished += counts.at("pending") > 0 ? 1 : 0;
   }
+  EXPECT_GE(unfinished, 15);
   Succeeds(Call("run", "killed"));
   EXPECT_EQ(Tables("killed"), tables);
   EXPECT_THAT(Tree("killed"), testing::Each(Not(testing::EndsWith("/result"))));

@@ -12,7 +12,8 @@ namespace cdscore {
 struct CohortRow {
   std::string slide_text;  // as the manifest has it
   fs::path slide;
-  std::string name;  // of its result folder; no other row has it
+  std::string name;        // of its result folder; no other row has it
+  std::string other_name;  // the one that it would have with a namesake, or without
   std::string patient;
   std::string marker;
   std::optional<fs::path> regions;

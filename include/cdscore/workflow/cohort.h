@@ -1,32 +1,10 @@
 #pragma once
 
 #include "cdscore/batch/slide_state.h"
-#include "cdscore/batch/slurm.h"
-#include "cdscore/workflow/area_settings.h"
-#include "cdscore/workflow/slide_job.h"
+#include "cdscore/workflow/cohort_settings.h"
+#include "cdscore/workflow/command.h"
 
 namespace cdscore {
-
-struct MergeSettings {
-  std::optional<fs::path> reference;
-  double least_area_mm2 = 0.1;
-
-  void Declare(Options& options);
-};
-
-// One config serves every step of a cohort; each step has flags only for its own part.
-struct CohortSettings {
-  enum class Step : uint8_t { kRun, kSubmit, kStatus, kMerge };
-
-  fs::path manifest;
-  DetectSettings detect;
-  AreaSettings area;
-  SlurmSettings slurm;
-  MergeSettings merge;
-
-  void DeclareFor(Step step, Options& options);
-  std::unique_ptr<SlideMethod> MakeMethod() const;
-};
 
 // A manifest, the settings that it is run with, and the folder that holds its results.
 //
@@ -37,16 +15,13 @@ class Cohort {
   // `identity` is that of the SlideMethod.
   Cohort(const fs::path& manifest, fs::path folder, DetectSettings settings, Json identity,
          Mpp coarsest = kCoarsestMpp);
-  // With the settings of the last run or submission into that folder, unless `given` has its own.
-  static Cohort Stored(const CohortSettings& given, const fs::path& folder);
-  void StoreSettings() const;
   void CreateFolder() const;
 
   const Manifest& GetManifest() const { return manifest_; }
   const std::vector<CohortRow>& Rows() const { return manifest_.rows; }
   fs::path FolderOf(const CohortRow& row) const { return folder_ / row.name; }
   // What must be the same for densities to be comparable.
-  Json Method() const;
+  Json Method(const std::vector<SlideState>& states) const;
   const Measure& GetMeasure() const { return HasOneStep(identity_) ? kPositiveArea : kCellDensity; }
   // Logs the manifest's problems, and throws if it has any.
   void RequireSoundManifest() const;
@@ -60,7 +35,7 @@ class Cohort {
   ScoreSettings ScoringOf(const CohortRow& row) const;
 
   // Brings the row up to date. The caller holds the lock at LockOf().
-  void Process(const CohortRow& row, const SlideMethod& method, bool force,
+  void Process(const CohortRow& row, const SlideMethod& method, const Output& output,
                bool shows_progress) const;
   fs::path LockOf(const CohortRow& row) const;
   void RecordFailure(const CohortRow& row, const std::string& error) const;
@@ -72,10 +47,17 @@ class Cohort {
     std::string cells;
     std::string scores;
   };
-  SlideState StateOf(const CohortRow& row, const Json& note) const;
-  Digests ExpectedDigests(const CohortRow& row, const Json& note) const;
+  // What is known of a row's earlier runs. Each part is null if it is missing.
+  struct Earlier {
+    Json note;
+    Json summary;
+  };
+  Earlier EarlierOf(const CohortRow& row) const;
+  SlideState StateOf(const CohortRow& row, Earlier earlier) const;
+  Digests ExpectedDigests(const CohortRow& row, const Earlier& earlier) const;
+  void KeepEarlierFolder(CohortRow& row) const;
+  std::string WithoutFolders(const CohortRow& row, std::string error) const;
   fs::path NoteFile(const CohortRow& row) const;
-  Json NoteOf(const CohortRow& row) const;
 
   Manifest manifest_;
   fs::path folder_;

@@ -11,6 +11,6 @@ std::vector<size_t> RowsOf(const Cohort& cohort, Shard shard);
 // Brings these rows up to date, in a worker process; see RunIsolated(). Logs and records each
 // failure, and returns their number.
 size_t RunRows(const Cohort& cohort, const SlideMethod& method, const std::vector<size_t>& rows,
-               bool force);
+               const Output& output);
 
 }  // namespace cdscore

@@ -12,10 +12,12 @@ namespace cdscore {
 struct Output {
   std::optional<fs::path> out;
   bool force = false;
+  std::shared_ptr<const std::set<fs::path>> inputs;  // see Destination
 
   void Declare(Options& options);
   fs::path Folder() const;
-  Destination At(const fs::path& folder) const { return {folder, force}; }
+  Destination At(const fs::path& folder) const;
+  Destination AtSlide(const fs::path& folder) const;
 };
 
 struct Outcome {
@@ -30,6 +32,9 @@ class Command {
   virtual void Declare(Options& options) = 0;
   // Whether the config is the first argument, as well as --config.
   virtual bool TakesConfigFirst() const { return false; }
+  // Takes the settings that are stored with its earlier results. Those that the user gives are then
+  // applied over them.
+  virtual void RecallSettings(const Output& /*output*/) {}
   virtual Outcome Run(const Output& output) = 0;
 };
 
