@@ -1,4 +1,6 @@
+#include <format>
 #include "cdscore/annotation/read.h"
+
 #include "cdscore/core/text.h"
 #include "cdscore/dataset/mask_labels.h"
 #include "cdscore/metrics/bootstrap.h"
@@ -87,6 +89,18 @@ void AddPlots(Page& page, const Outcomes& outcomes) {
                  "plots/counts");
 }
 
+void RequireOneMethod(const std::vector<EvaluationCase>& cases, const std::vector<Json>& methods) {
+  for (size_t i = 0; i < cases.size(); ++i) {
+    for (const char* pointer : {"/method", "/model/sha256", "/config/dab_threshold"}) {
+      if (At(methods[i], pointer) == At(methods[0], pointer)) continue;
+      throw Error(
+          std::format("{} ({}) and {} ({}) were not measured alike; evaluate each method apart",
+                      cases[0].entry.name, TextAt(methods[0], "/method"), cases[i].entry.name,
+                      TextAt(methods[i], "/method")));
+    }
+  }
+}
+
 class MaskEvaluator : public Evaluator {
  public:
   explicit MaskEvaluator(const EvaluationSettings& settings)
@@ -127,6 +141,7 @@ class MaskEvaluator : public Evaluator {
                              {"on_background", on_background}});
     for (const std::string key : {"method", "denominator", "model"})
       task.protocol[key] = At(methods[0], "/" + key);
+    RequireOneMethod(task.cases, methods);
     metrics.update({{"protocol", task.protocol}, {"warnings", task.warnings}});
 
     const std::string protocol =

@@ -22,10 +22,12 @@ AnnotationFolder::AnnotationFolder(const fs::path& folder, Content content) : fo
   const auto add = [&](const std::string& name, const fs::path& path) {
     entries_.try_emplace(Lower(Plain(name)), Plain(name)).first->second.files.push_back(path);
   };
+  // The tables of a cohort, of nodes and of sample lie beside their slides' files.
+  static const std::set<std::string> kOwnTables = {
+      "cohort.json",  "merge.json", "reference.json", "slides.csv",       "patients.csv",
+      "manifest.csv", "nodes.csv",  "nodes.json",     "node-measures.csv"};
   for (const fs::path& path : ListFiles(folder)) {
-    if (IsNamedLikeAnnotation(path) &&
-        !std::set<std::string>{"manifest.csv", "nodes.csv", "nodes.json", "node-measures.csv"}
-             .contains(Lower(path.filename().string())))
+    if (IsNamedLikeAnnotation(path) && !kOwnTables.contains(Lower(path.filename().string())))
       add(AnnotationName(path), path);
   }
   for (const auto& entry : fs::directory_iterator(folder)) {
