@@ -131,7 +131,7 @@ TEST_F(RealAccuracy, LystoCounts) {
 }
 
 TEST_F(RealAccuracy, TmarkerDetection) {
-  Succeeds({"evaluate", "--dataset", RealData("data/tmarker")});
+  Succeeds({"evaluate", "--dataset", RealData("data/tmarker"), "--marker", "Ki-67"});
   EXPECT_GE(Metric("/detection/f1"), 0.86);
 }
 
