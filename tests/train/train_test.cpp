@@ -1,4 +1,5 @@
 #include <csignal>
+#include <format>
 #include "cdscore/annotation/write.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/slide/image_codecs.h"
@@ -62,6 +63,15 @@ TEST_F(Training, TheRateFinderSuggestsARateThatLearns) {
   EXPECT_THAT(NumberIn("cdscore-out/rates.json", "/suggested_learning_rate"),
               AllOf(testing::Gt(1e-4), testing::Lt(0.1)));
   EXPECT_FALSE(fs::exists("cdscore-out/model.safetensors"));
+  const auto f1_at = [](double rate) {
+    Put("short.yaml",
+        std::format("dataset: [data]\nbatch: 20\ncrop: 64\n"
+                    "phases: [{{steps: 200, learning_rate: {:.7f}, self_label: false}}]",
+                    rate));
+    Succeeds({"train", "--config", "short.yaml", "--out", "short", "--force"});
+    return NumberIn("short/training.json", "/history/0/validation/data/f1");
+  };
+  EXPECT_GT(f1_at(NumberIn("cdscore-out/rates.json", "/suggested_learning_rate")), 0.8);
 }
 
 TEST_F(Training, FineTuningLearnsALabsOwnLabelsWithinAnnotatedFields) {
