@@ -66,8 +66,8 @@ void LinkOrCopy(const fs::directory_entry& from, const fs::path& to) {
 
 }  // namespace
 
-StagingFolder::StagingFolder(fs::path target, bool replaces_target)
-    : target_(fs::weakly_canonical(fs::absolute(std::move(target)))) {
+StagingFolder::StagingFolder(fs::path target, bool replaces_target) : target_(std::move(target)) {
+  target_ = fs::weakly_canonical(fs::absolute(target_));
   if (replaces_target) RemoveAbandoned(target_.parent_path(), target_);
   const bool exists = fs::is_directory(target_);
   can_swap_ = replaces_target && (!exists || MayBeSwapped(target_));

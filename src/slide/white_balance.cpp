@@ -60,7 +60,6 @@ cv::Vec3b ColourAtBrightness(const std::vector<cv::Vec3b>& pixels, double share)
 }
 
 cv::Vec3b ColourOfGaps(const std::vector<cv::Mat>& fields) {
-  constexpr int kDimmestGaps = 150;
   const cv::Vec3b unscanned = cv::Vec3b::all(255);
   std::vector<cv::Vec3b> pixels;
   for (const cv::Mat& field : fields) {
@@ -74,7 +73,10 @@ cv::Vec3b ColourOfGaps(const std::vector<cv::Mat>& fields) {
   }
   if (pixels.empty()) return kStandardGlass;
   const cv::Vec3b colour = ColourAtBrightness(pixels, 0.995);
-  return std::min({colour[0], colour[1], colour[2]}) < kDimmestGaps ? kStandardGlass : colour;
+  const auto [least, most] = std::minmax({colour[0], colour[1], colour[2]});
+  // What is both dark and coloured is a fold or a stain, and no lamp.
+  const bool is_light = least >= 150 || (least >= 90 && least > 0.8 * most);
+  return is_light ? colour : kStandardGlass;
 }
 
 }  // namespace cdscore

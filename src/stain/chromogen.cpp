@@ -12,7 +12,7 @@ namespace {
 const cv::Vec3f kFastRed{0.10F, 0.88F, 0.46F};
 
 constexpr double kUsualDabRedness = -0.15;
-constexpr double kUsualRedness = 0.85;
+constexpr double kUsualRedness = 0.6;  // between AEC and Fast Red
 
 // What to add to a pixel, for each cube of 4 x 4 x 4 colours. Adding keeps the pixel's own detail.
 class ShiftTable {
@@ -85,10 +85,15 @@ Chromogens Chromogens::Among(const std::vector<double>& rednesses, size_t tissue
   return is_red ? Chromogens{second, main} : Chromogens{main, second};
 }
 
+Chromogens Chromogens::Both() const {
+  return {dab.value_or(kUsualDabRedness), red.value_or(kUsualRedness)};
+}
+
 std::function<void(const cv::Mat& rgb)> MarkerAsDab(const Chromogens& seen, Chromogen marker,
                                                     cv::Vec3b glass) {
   if (marker == Chromogen::kDab && !seen.red) return {};
-  const cv::Vec3f usual_dab = kDab + kUsualDabRedness * (kFastRed - kDab);
+  // Between the textbook's DAB and real DAB, so that AEC and Fast Red err to either side.
+  const cv::Vec3f usual_dab = kDab + kUsualDabRedness / 3 * (kFastRed - kDab);
   const auto recoloured = [&](cv::Vec3b pixel) {
     // A nucleus under the other chromogen stays a nucleus.
     constexpr float kAsCounterstain = 0.25F;

@@ -37,7 +37,7 @@ bool IsBlack(cv::Vec3b pixel, Stain stain) {
 
 // What a pixel's colour suggests.
 Artefact Suspicion(const cv::Mat_<cv::Vec3b>& rgb, cv::Point at, Stain stain) {
-  const cv::Vec3b pixel = rgb(at);
+  const cv::Vec3b& pixel = rgb(at);
   const cv::Vec3f density = DensityOf(pixel, kStandardGlass);
   const auto [red, green, blue] = density.val;
   const auto [least, most] = std::minmax({red, green, blue});

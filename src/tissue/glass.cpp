@@ -68,7 +68,7 @@ std::optional<cv::Vec3b> ColourAlongTissue(const Blocks& blocks) {
   size_t white = 0;
   for (int y = 0; y < blocks.colour.rows; ++y) {
     for (int x = 0; x < blocks.colour.cols; ++x) {
-      const cv::Vec3b colour = blocks.colour(y, x);
+      const cv::Vec3b& colour = blocks.colour(y, x);
       if (blocks.flat(y, x) == 0 || near_tissue(y, x) == 0 || colour[1] < dimmest) continue;
       if (colour == cv::Vec3b::all(255)) {
         ++white;
@@ -79,7 +79,7 @@ std::optional<cv::Vec3b> ColourAlongTissue(const Blocks& blocks) {
   }
   if (colours.size() < std::max(kFewestBlocks, white / 4)) return std::nullopt;
   // Above the middle, because mucus and fluid are flat too.
-  const cv::Vec3b glass = ColourAtBrightness(colours, 0.7);
+  cv::Vec3b glass = ColourAtBrightness(colours, 0.7);
   constexpr int kDimmestGlass = 80;
   if (std::min({glass[0], glass[1], glass[2]}) < kDimmestGlass) return std::nullopt;
   return glass;

@@ -59,12 +59,17 @@ void MarkEvidence(const cv::Mat& rgb, cv::Mat evidence, cv::Mat featureless, int
 // colloid or a cyst's fluid.
 void DropBackdrop(cv::Mat& evidence, cv::Mat featureless, Mpp mpp) {
   constexpr double kSmallestMm2 = 0.01;
-  DropSmallParts(featureless, mpp.FromMm2(kSmallestMm2));
+  // Where nuclei are not resolved, dense tissue is featureless too, and only a border is sure.
+  const bool resolves_nuclei = mpp < Mpp{8};
+  const cv::Rect inner(1, 1, evidence.cols - 2, evidence.rows - 2);
+  const auto is_inside = [&](cv::Rect bounds) { return (bounds & inner) == bounds; };
+  DropParts(featureless, [&](int area, cv::Rect bounds) {
+    return area < mpp.FromMm2(kSmallestMm2) || (!resolves_nuclei && is_inside(bounds));
+  });
   if (!cv::hasNonZero(featureless)) return;
   const cv::Mat backdrop = Dilated(featureless, kStructureReach + 1);
   cv::Mat outside = ~Closed(Opened(evidence & ~backdrop, 1.5), mpp.ToPixels(kWidestCrack) / 2);
-  const cv::Rect inner(1, 1, outside.cols - 2, outside.rows - 2);
-  DropParts(outside, [&](int /*area*/, cv::Rect bounds) { return (bounds & inner) == bounds; });
+  DropParts(outside, [&](int /*area*/, cv::Rect bounds) { return is_inside(bounds); });
   evidence.setTo(0, backdrop & outside);
 }
 

@@ -73,14 +73,16 @@ StainChoice FinderSettings::ChooseStain(const Survey& survey, const std::string&
                           Name(served[0]));
   }
   if (chosen == Stain::kHe) return {chosen};
-  if (chromogen) return {chosen, ChromogenNamed(*chromogen)};
   const Chromogens& seen = survey.look.chromogens;
+  if (chromogen) return {chosen, ChromogenNamed(*chromogen), seen.Both()};
+  // What looks like eosin is not turned into DAB unasked.
+  if (survey.look.stain == Stain::kHe) return {chosen};
   if (seen.AreTwo()) {
     throw Error(path,
                 "shows both a brown and a red chromogen; say which is the marker with --chromogen "
                 "dab or --chromogen red");
   }
-  return {chosen, seen.red ? Chromogen::kRed : Chromogen::kDab};
+  return {chosen, seen.red ? Chromogen::kRed : Chromogen::kDab, seen};
 }
 
 }  // namespace cdscore

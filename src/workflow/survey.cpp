@@ -39,7 +39,7 @@ Searched Survey::WithoutArtefacts(const cv::Mat& wanted, StainChoice scored_as,
   Searched searched{scored_as};
   searched.overview = overview;
   if (scored_as.stain == Stain::kIhc)
-    searched.as_dab = MarkerAsDab(look.chromogens, scored_as.chromogen, kStandardGlass);
+    searched.as_dab = MarkerAsDab(scored_as.chromogens, scored_as.chromogen, kStandardGlass);
   if (searched.as_dab) {
     searched.overview.rgb = overview.rgb.clone();
     searched.as_dab(searched.overview.rgb);

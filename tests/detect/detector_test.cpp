@@ -93,9 +93,7 @@ TEST_F(RealDetector, TheSamePixelsGiveTheSameCellsInAnyContainer) {
   const Slide slide(ndpi);
   const cv::Mat rgb = SlideView(slide, 1, 1.01).Read(area);
   // A part shows the slide's glass, or it would be balanced by another colour.
-  const cv::Scalar glass =
-      cv::Scalar::all(NumberIn("cdscore-out/node-cytokeratin/summary.json", "/white_point/1"));
-  rgb.rowRange(rgb.rows - 256, rgb.rows) = glass;
+  rgb.rowRange(rgb.rows - 256, rgb.rows) = cv::Scalar::all(244);
   WriteTiff("part.tif", rgb, {0.5}, TiffCompression::kJpeg);
   const auto inner = [&](Cells cells, Point shift) {
     for (Cell& cell : cells) cell.centre = cell.centre + shift;

@@ -97,7 +97,8 @@ TEST_F(StainedArea, ACohortPoolsAreasAndResumes) {
   EXPECT_EQ(patients[1].at("group"), "high");
   PutRegions("r.geojson", {{"Tumor", Rectangle(0, 0, 900, 1000)}});
   EXPECT_THAT(Succeeds({"cohort", "status", "m.csv"}), HasSubstr("3 pending"));
-  EXPECT_THAT(Succeeds({"cohort", "run", "m.csv"}), HasSubstr("3 done"));
+  EXPECT_THAT(Succeeds({"cohort", "run", "m.csv", "--method", "detect", "--force"}),
+              HasSubstr("0 failed, 0 pending"));
   EXPECT_FALSE(fs::exists("cdscore-out/a/mask.tif"));
 }
 

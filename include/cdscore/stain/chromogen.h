@@ -34,6 +34,8 @@ struct Chromogens {
 
   // From the Redness() of each strongly stained pixel, among that many pixels of tissue.
   static Chromogens Among(const std::vector<double>& rednesses, size_t tissue_pixels);
+  // With the usual hue for any that is not seen.
+  Chromogens Both() const;
   bool AreTwo() const { return dab && red; }
 };
 

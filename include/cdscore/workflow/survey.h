@@ -10,6 +10,7 @@ namespace cdscore {
 struct StainChoice {
   Stain stain = Stain::kIhc;
   Chromogen chromogen = Chromogen::kDab;  // the marker's, on IHC
+  Chromogens chromogens;                  // all that the slide is taken to have
 };
 
 // The tissue that a method looks at.
