@@ -77,7 +77,7 @@ at::Tensor TwinLoss(const at::Tensor& presence, const at::Tensor& shares,
 
 // The divergence of `chances` from the parent's, which is zero where they are the same.
 at::Tensor Drift(const at::Tensor& chances, const at::Tensor& parent_chances) {
-  constexpr double kWeight = 8;
+  constexpr double kWeight = 40;
   const auto cross_entropy = [&](const at::Tensor& said) {
     return -(parent_chances * (said + kTiny).log() +
              (1 - parent_chances) * (1 + kTiny - said).log());
