@@ -1,13 +1,14 @@
 """Changes an RGB image of a slide into what another lab would have made of the same section."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Image = NDArray[np.uint8]
-Floats = NDArray[np.float32]
+Image: TypeAlias = NDArray[np.uint8]
+Floats: TypeAlias = NDArray[np.float32]
 Change = Callable[[Image], Image]
 Vector = tuple[float, float, float]
 
@@ -91,3 +92,7 @@ def compressed(quality: int) -> Change:
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB), np.uint8)
 
     return change
+
+
+def in_turn(first: Change, second: Change) -> Change:
+    return lambda rgb: second(first(rgb))

@@ -3,7 +3,6 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +11,7 @@ import tifffile
 from accuracy import DATA, manifest_of
 from inputs import SHARED, once
 from other_labs import DAB, GLASS, HAEMATOXYLIN, Change, Image
-from timing import OUT, Words, cdscore, header, row
+from timing import OUT, Words, cdscore, figure, header, row
 
 MPP = 0.24
 # The groups that configs/train-ihc.yaml holds out, beside the val split.
@@ -80,25 +79,22 @@ def save(path: Path, rgb: Image, mpp: float) -> None:
     )
 
 
-def summaries(command: Words, slides: list[Path]) -> list[Any]:
+def summaries(command: Words, slides: list[Path]) -> list[Path]:
     cdscore([*command, *slides], 1)
-    return [json.loads((OUT / slide.stem / "summary.json").read_text()) for slide in slides]
+    return [OUT / slide.stem / "summary.json" for slide in slides]
 
 
-def change_in(summary: Any, original: Any, *keys: str) -> str:  # noqa: ANN401
-    for key in keys:
-        summary, original = summary[key], original[key]
-    return f"{summary / original - 1:+.1%}"
+def change_in(summary: Path, original: Path, pointer: str) -> str:
+    return f"{figure(summary, pointer) / figure(original, pointer) - 1:+.1%}"
 
 
 def ihc_table(name: str, fields: list[Image], options: Words) -> None:
-    halved = labs.resampled(0.5)
     changes: dict[str, tuple[Change, float]] = {"": (labs.gamma(1), MPP)}
     changes |= {label: (change, MPP) for label, change in (TINTS | STAINING).items()}
     for quality in (85, 70):
-        jpeg = labs.compressed(quality)
-        changes[f"JPEG {quality} at 0.48 µm/px"] = (lambda rgb, jpeg=jpeg: jpeg(halved(rgb)), 0.48)  # type: ignore[misc]
-    for mpp in (0.23, 0.26, 0.35, 0.44, 0.5):
+        jpeg = labs.in_turn(labs.resampled(0.5), labs.compressed(quality))
+        changes[f"JPEG {quality} at 0.48 µm/px"] = (jpeg, 0.48)
+    for mpp in (0.23, 0.25, 0.26, 0.35, 0.44, 0.46, 0.5):
         changes[f"{mpp} µm/px"] = (labs.resampled(MPP / mpp), mpp)
 
     def make(folder: Path) -> None:
@@ -113,12 +109,13 @@ def ihc_table(name: str, fields: list[Image], options: Words) -> None:
     for label, summary in zip(list(changes)[1:], others, strict=True):
         row(
             label,
-            change_in(summary, original, "density_per_mm2", "immune"),
-            change_in(summary, original, "counts", "tumor"),
+            change_in(summary, original, "density_per_mm2/immune"),
+            change_in(summary, original, "counts/tumor"),
             change_in(summary, original, "tissue_area_mm2"),
-            "yes" if summary.get("held") else "no",
+            "yes" if json.loads(summary.read_text()).get("held") else "no",
         )
-    print(f"\nUnchanged: {original['counts']} in {original['tissue_area_mm2']:.3f} mm2.")
+    counts = json.loads(original.read_text())["counts"]
+    print(f"\nUnchanged: {counts} in {figure(original, 'tissue_area_mm2'):.3f} mm2.")
 
 
 def tint_table(fields: list[Image]) -> None:
@@ -134,21 +131,21 @@ def tint_table(fields: list[Image]) -> None:
 
     folder = once("stability-tints", make)
     header("The furthest of the six tints", "Figure", "Tissue area")
-    methods: list[tuple[Words, str, tuple[str, ...]]] = [
-        (["detect"], "he", ("density_per_mm2", "immune")),
-        (["detect"], "he", ("density_per_mm2", "tumor")),
-        (["stain", "--method", "unet"], "he", ("positive_area_percent",)),
-        (["stain", "--method", "dab"], "ihc", ("positive_area_percent",)),
-        (["stain", "--method", "entropy"], "ihc", ("positive_area_percent",)),
-        (["detect", "--model", "likelihood"], "ihc", ("density_per_mm2", "immune")),
+    methods: list[tuple[Words, str, str]] = [
+        (["detect"], "he", "density_per_mm2/immune"),
+        (["detect"], "he", "density_per_mm2/tumor"),
+        (["stain", "--method", "unet"], "he", "positive_area_percent"),
+        (["stain", "--method", "dab"], "ihc", "positive_area_percent"),
+        (["stain", "--method", "entropy"], "ihc", "positive_area_percent"),
+        (["detect", "--model", "likelihood"], "ihc", "density_per_mm2/immune"),
     ]
-    for command, stain, keys in methods:
+    for command, stain, pointer in methods:
         original, *others = summaries(command, sorted(folder.glob(f"{stain}-*.tif")))
         furthest = (
-            max((change_in(s, original, *k) for s in others), key=lambda c: abs(float(c[:-1])))
-            for k in (keys, ("tissue_area_mm2",))
+            max((change_in(s, original, k) for s in others), key=lambda c: abs(float(c[:-1])))
+            for k in (pointer, "tissue_area_mm2")
         )
-        row(f"`{' '.join(map(str, command))}` on {stain}: {keys[-1]}", *furthest)
+        row(f"`{' '.join(map(str, command))}` on {stain}: `{pointer}`", *furthest)
 
 
 def area_table() -> None:
@@ -157,7 +154,7 @@ def area_table() -> None:
 
     def make(folder: Path) -> None:
         rgb = labs.resampled(0.5)(tifffile.imread(node))
-        mpp = 2 * summaries(["detect"], [node])[0]["mpp"]
+        mpp = 2 * figure(summaries(["detect"], [node])[0], "mpp")
         save(folder / "alone.tif", rgb, mpp)
         for grey in (0, 180, 225, 235, 243, 250, 255):
             border = ((1500, 900), (700, 2500), (0, 0))
@@ -177,7 +174,7 @@ def area_table() -> None:
                 f"`{slide.stem}`" if is_case else f"The node slide {slide.stem.replace('-', ' ')}",
                 "`plain`" if is_case else "That slide alone",
                 change_in(summary, original, "tissue_area_mm2"),
-                change_in(summary, original, "density_per_mm2", "immune") if is_case else "",
+                change_in(summary, original, "density_per_mm2/immune") if is_case else "",
             )
 
 
