@@ -5,7 +5,7 @@
 #include "cdscore/dataset/restain.h"
 #include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/stain/optical_density.h"
 
 namespace cdscore {

@@ -1,7 +1,7 @@
 #include "cdscore/dataset/mask_labels.h"
 
 #include "cdscore/io/files.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 

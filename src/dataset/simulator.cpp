@@ -7,8 +7,8 @@
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/random.h"
 #include "cdscore/dataset/texture.h"
-#include "cdscore/slide/mask.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/mask.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/stain/optical_density.h"
 
 namespace cdscore {

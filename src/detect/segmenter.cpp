@@ -4,7 +4,7 @@
 
 #include "cdscore/detect/peaks.h"
 #include "cdscore/io/log.h"
-#include "cdscore/slide/mask_file.h"
+#include "cdscore/image/mask_file.h"
 
 namespace cdscore {
 namespace {

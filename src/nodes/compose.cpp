@@ -6,7 +6,7 @@
 #include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
 #include "cdscore/nodes/node_image.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/stain/optical_density.h"
 
 namespace cdscore {

@@ -4,7 +4,7 @@
 
 #include "cdscore/detect/peaks.h"
 #include "cdscore/detect/segmenter.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/stain/macenko.h"
 
 namespace cdscore {

@@ -4,7 +4,7 @@
 
 #include "cdscore/io/files.h"
 #include "cdscore/report/markup.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/spatial/detection.h"
 
 namespace cdscore {

@@ -5,7 +5,7 @@
 #include "cdscore/core/text.h"
 #include "cdscore/report/evaluation_report.h"
 #include "cdscore/report/picture.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 namespace cdscore {
 namespace {

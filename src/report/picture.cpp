@@ -3,7 +3,7 @@
 #include "cdscore/core/text.h"
 #include "cdscore/report/markup.h"
 #include "cdscore/report/plot.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 namespace {

@@ -1,7 +1,7 @@
 #include "cdscore/slide/image_decoder.h"
 
 #include "cdscore/io/files.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 namespace {

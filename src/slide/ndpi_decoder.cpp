@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cdscore/io/files.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/slide/tiff_file.h"
 
 namespace cdscore {

@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/core/text.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/image_codecs.h"
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/image_codecs.h"
+#include "cdscore/image/mask.h"
 #include "cdscore/slide/slide_view.h"
 #include "cdscore/slide/tiler.h"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "cdscore/io/files.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/slide/image_decoder.h"
-#include "cdscore/slide/jpeg2000.h"
+#include "cdscore/image/jpeg2000.h"
 #include "cdscore/slide/tiff_file.h"
 
 namespace cdscore {

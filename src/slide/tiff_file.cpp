@@ -11,7 +11,7 @@
 
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 namespace {

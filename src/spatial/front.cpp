@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/tissue/pieces.h"
 #include "cdscore/tissue/tissue_mask.h"
 

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/annotation/polygons.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/spatial/density_map.h"
 
 namespace cdscore {

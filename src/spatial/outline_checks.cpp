@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/core/text.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 namespace cdscore {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/stain_kind.h"
 

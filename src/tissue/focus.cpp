@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 namespace cdscore {
 namespace {

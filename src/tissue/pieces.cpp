@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <span>
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 namespace cdscore {
 namespace {

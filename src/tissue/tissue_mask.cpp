@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 namespace cdscore {
 namespace {

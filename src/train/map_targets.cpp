@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 
 namespace cdscore {
 namespace {

@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/slide/fields.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/stain/entropy.h"
 
 namespace cdscore {

@@ -2,7 +2,7 @@
 #include "cdscore/io/log.h"
 #include "cdscore/report/area_report.h"
 #include "cdscore/report/slide_report.h"
-#include "cdscore/slide/mask_file.h"
+#include "cdscore/image/mask_file.h"
 #include "cdscore/workflow/area_meter.h"
 #include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/summarise.h"

@@ -2,7 +2,7 @@
 #include "cdscore/core/version.h"
 #include "cdscore/dataset/simulator.h"
 #include "cdscore/io/log.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/slide_call.h"

@@ -1,6 +1,6 @@
 #include "cdscore/workflow/evaluator.h"
 
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/workflow/many_slides.h"
 
 namespace cdscore {

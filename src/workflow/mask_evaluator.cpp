@@ -5,7 +5,7 @@
 #include "cdscore/dataset/mask_labels.h"
 #include "cdscore/metrics/bootstrap.h"
 #include "cdscore/report/comparison.h"
-#include "cdscore/slide/mask_file.h"
+#include "cdscore/image/mask_file.h"
 #include "cdscore/workflow/area_meter.h"
 #include "cdscore/workflow/evaluator.h"
 #include "cdscore/workflow/mask_judge.h"

@@ -5,7 +5,7 @@
 #include "cdscore/io/log.h"
 #include "cdscore/io/table.h"
 #include "cdscore/slide/slide_view.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/many_slides.h"
 #include "cdscore/workflow/survey.h"

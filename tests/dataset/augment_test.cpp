@@ -4,7 +4,7 @@
 
 #include "cdscore/dataset/restain.h"
 #include "cdscore/dataset/stained_nuclei.h"
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 #include "cdscore/stain/optical_density.h"
 #include "support/support.h"
 

@@ -4,7 +4,7 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/detect/likelihood.h"
 #include "cdscore/detect/peaks.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/workflow/models.h"
 #include "support/slides.h"
 

@@ -7,9 +7,9 @@
 #include "cdscore/io/json.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/nodes/booster.h"
-#include "cdscore/slide/image_codecs.h"
-#include "cdscore/slide/mask_file.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/image_codecs.h"
+#include "cdscore/image/mask_file.h"
+#include "cdscore/image/tiff_writer.h"
 
 namespace cdscore {
 namespace {

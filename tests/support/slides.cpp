@@ -2,9 +2,9 @@
 
 #include "cdscore/annotation/write.h"
 #include "cdscore/dataset/dataset.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/slide/tiff_file.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 
 namespace cdscore {
 

@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/slide/slide_view.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/tissue/focus.h"
 #include "cdscore/tissue/pieces.h"
 #include "cdscore/workflow/survey.h"

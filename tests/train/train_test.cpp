@@ -2,7 +2,7 @@
 #include <format>
 #include "cdscore/annotation/write.h"
 #include "cdscore/nn/model.h"
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 #include "support/slides.h"
 
 namespace cdscore {

@@ -4,7 +4,7 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/nn/encoders.h"
 #include "cdscore/nn/runtime.h"
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 #include "cdscore/train/starting_weights.h"
 #include "support/slides.h"
 

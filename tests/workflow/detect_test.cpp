@@ -2,7 +2,7 @@
 #include "cdscore/annotation/read.h"
 #include "cdscore/slide/slide.h"
 #include "cdscore/slide/tiff_file.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "support/slides.h"
 
 namespace cdscore {

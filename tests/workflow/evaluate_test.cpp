@@ -1,7 +1,7 @@
 #include "cdscore/annotation/read.h"
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/text.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "support/slides.h"
 
 namespace cdscore {

@@ -2,9 +2,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/annotation/read.h"
-#include "cdscore/slide/image_codecs.h"
-#include "cdscore/slide/mask.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/image_codecs.h"
+#include "cdscore/image/mask.h"
+#include "cdscore/image/tiff_writer.h"
 #include "support/slides.h"
 
 namespace cdscore {

@@ -2,7 +2,7 @@
 
 #include "cdscore/annotation/read.h"
 #include "cdscore/dataset/dataset.h"
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/stain/optical_density.h"
 #include "support/other_labs.h"
 #include "support/slides.h"

@@ -1,8 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/annotation/write.h"
-#include "cdscore/slide/image_codecs.h"
-#include "cdscore/slide/mask_file.h"
+#include "cdscore/image/image_codecs.h"
+#include "cdscore/image/mask_file.h"
 #include "cdscore/stain/pixel_labels.h"
 #include "support/slides.h"
 

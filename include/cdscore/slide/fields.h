@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 #include "cdscore/slide/slide_view.h"
 
 namespace cdscore {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 #include "cdscore/slide/slide_view.h"
 
 namespace cdscore {

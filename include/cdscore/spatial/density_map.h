@@ -2,7 +2,7 @@
 
 #include "cdscore/core/cell.h"
 #include "cdscore/core/units.h"
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 
 namespace cdscore {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cdscore/core/units.h"
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 
 namespace cdscore {
 

@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 #include "cdscore/annotation/polygons.h"
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/slide/tiler.h"
 #include "support/slides.h"
 

@@ -1,4 +1,4 @@
-#include "cdscore/slide/tiled_tiff.h"
+#include "cdscore/image/tiled_tiff.h"
 
 namespace cdscore {
 

@@ -1,4 +1,4 @@
-#include "cdscore/slide/image_codecs.h"
+#include "cdscore/image/image_codecs.h"
 
 #include <cstdio>
 // jpeglib.h needs <cstdio> first.

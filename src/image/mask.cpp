@@ -1,4 +1,4 @@
-#include "cdscore/slide/mask.h"
+#include "cdscore/image/mask.h"
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>

@@ -1,8 +1,8 @@
-#include "cdscore/slide/tiff_writer.h"
+#include "cdscore/image/tiff_writer.h"
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/tiled_tiff.h"
+#include "cdscore/image/tiled_tiff.h"
 
 namespace cdscore {
 namespace {

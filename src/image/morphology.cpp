@@ -1,4 +1,4 @@
-#include "cdscore/slide/morphology.h"
+#include "cdscore/image/morphology.h"
 
 #include <opencv2/imgproc.hpp>
 

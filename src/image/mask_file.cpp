@@ -1,10 +1,10 @@
-#include "cdscore/slide/mask_file.h"
+#include "cdscore/image/mask_file.h"
 
 #include <libdeflate.h>
 
 #include "cdscore/core/interrupt.h"
 #include "cdscore/io/files.h"
-#include "cdscore/slide/tiled_tiff.h"
+#include "cdscore/image/tiled_tiff.h"
 
 namespace cdscore {
 namespace {

@@ -1,4 +1,4 @@
-#include "cdscore/slide/jpeg2000.h"
+#include "cdscore/image/jpeg2000.h"
 
 #include <openjpeg.h>
 
