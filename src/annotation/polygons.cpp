@@ -4,7 +4,6 @@
 #include <geos_c.h>
 
 #include <cmath>
-#include "cdscore/core/error.h"
 
 namespace cdscore {
 namespace {
@@ -88,13 +87,13 @@ Shape TakeShape(GEOSGeometry* geometry) {
 
 Shape Repaired(const Shape& drawn) {
   // A scribble crosses itself about as often as the square of this.
-  constexpr double kMostLengthOverSize = 200;
+  constexpr double kMaxLengthOverSize = 200;
   ForEachRing(drawn, [](const Ring& ring) {
     double length = 0;
     for (size_t i = 1; i < ring.size(); ++i)
       length += std::sqrt(SquaredDistance(ring[i - 1], ring[i]));
     const Box box = Bounds(ring);
-    const bool is_plain = length <= kMostLengthOverSize * (box.Width() + box.Height()) &&
+    const bool is_plain = length <= kMaxLengthOverSize * (box.Width() + box.Height()) &&
                           length < 1e12;  // false for NaN
     if (!ring.empty() && !is_plain) throw TangledOutline();
   });

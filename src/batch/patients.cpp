@@ -4,6 +4,9 @@
 
 #include "cdscore/core/text.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
@@ -30,8 +33,8 @@ std::string ScoreGroup(double score) {
 }
 
 PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>& states,
-                         const Measure& measure, double least_area_mm2)
-    : measure_(measure), least_area_mm2_(least_area_mm2) {
+                         const Measure& measure, double min_area_mm2)
+    : measure_(measure), min_area_mm2_(min_area_mm2) {
   std::map<std::string, size_t> index_of;
   std::map<std::string, size_t> first_done;
   for (size_t i = 0; i < states.size(); ++i) {
@@ -83,7 +86,7 @@ const PatientPool::Pooled* PatientPool::Find(const Patient& patient, const std::
 }
 
 std::optional<double> PatientPool::Density(const Pooled* pooled) const {
-  if (pooled == nullptr || pooled->area_mm2 < least_area_mm2_ || pooled->area_mm2 == 0)
+  if (pooled == nullptr || pooled->area_mm2 < min_area_mm2_ || pooled->area_mm2 == 0)
     return std::nullopt;
   // Rounded as the table shows it, so that densities which look equal are a tie.
   return std::round(1e6 * measure_.scale * pooled->amount / pooled->area_mm2) / 1e6;

@@ -4,6 +4,8 @@
 #include "cdscore/io/files.h"
 #include "cdscore/io/program.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -53,7 +55,7 @@ void SlurmSettings::Declare(Options& options) {
   options.Add("memory", memory, "A task's memory").Unrecorded();
   options.Add("cpus", cpus, "A task's CPUs").Within(1, 1024).Unrecorded();
   options.Add("throttle", throttle, "The most tasks that run at once").Within(1, 1e6).Unrecorded();
-  options.Add("max_tasks", most_tasks, "The most tasks; beyond it each takes several slides")
+  options.Add("max_tasks", max_tasks, "The most tasks; beyond it each takes several slides")
       .Within(1, 1e6)
       .Unrecorded();
   options.Add("sbatch_option", extra, "A further option, such as --sbatch-option=--qos=long")
@@ -78,7 +80,7 @@ int LargestArray() {
 }
 
 int WriteScripts(const SlurmPlan& plan, const SlurmSettings& settings, int largest_array) {
-  const int tasks = std::min({plan.items, settings.most_tasks, largest_array});
+  const int tasks = std::min({plan.items, settings.max_tasks, largest_array});
   const int minutes = kMinutesPerItem * ((plan.items + tasks - 1) / tasks);
   WriteFile(
       plan.folder / "array.sbatch",

@@ -6,6 +6,8 @@
 #include "cdscore/io/log.h"
 #include "cdscore/nn/anchors.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -37,7 +39,7 @@ Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen
     return CellsOfMap(LikelihoodMap(outputs[0]), seen_at, threshold,
                       keep_weak ? kLowestScore : threshold);
   }
-  if (model.Kind() == Architecture::kPublished) {
+  if (model.Kind() == Architecture::kRetinaNet) {
     return SuppressWeaker(
         DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : std::ranges::min(model.thresholds)),
         rule);
@@ -52,13 +54,13 @@ Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen
 
 SuppressionRule SuppressionOf(const Model& model, Mpp mpp) {
   return {mpp.ToPixels(model.suppression_radius),
-          model.Kind() == Architecture::kPublished ? kPublishedOverlap : 0};
+          model.Kind() == Architecture::kRetinaNet ? kRetinaNetOverlap : 0};
 }
 
 TileGrid GridFor(const Model& model, TileGrid grid) {
   const Architecture& architecture = ArchitectureNamed(model.architecture);
   grid.core = std::min(grid.core, architecture.largest_tile);
-  grid.margin = std::max(grid.margin, architecture.least_margin);
+  grid.margin = std::max(grid.margin, architecture.min_margin);
   return grid;
 }
 

@@ -5,10 +5,12 @@
 #include "cdscore/detect/peaks.h"
 #include "cdscore/nn/network.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
-constexpr float kLeastLikelihood = 0.3F;
+constexpr float kMinLikelihood = 0.3F;
 constexpr float kBeta = 0.25F;
 constexpr Microns kLargestRadius{4};
 // The map is interpolated to this many pixels of the image.
@@ -52,7 +54,7 @@ cv::Mat LikelihoodByPixel(const cv::Mat& map, cv::Size image) {
   return by_pixel;
 }
 
-cv::Mat RadialSymmetry(const cv::Mat& image, int largest_radius, float least_gradient) {
+cv::Mat RadialSymmetry(const cv::Mat& image, int largest_radius, float min_gradient) {
   struct Edge {
     cv::Point place;
     cv::Point2f uphill;
@@ -67,7 +69,7 @@ cv::Mat RadialSymmetry(const cv::Mat& image, int largest_radius, float least_gra
     for (int x = 0; x < image.cols; ++x) {
       const cv::Point2f gradient(across(y, x), down(y, x));
       const float steepness = std::sqrt(gradient.dot(gradient));
-      if (steepness > least_gradient) edges.push_back({{x, y}, gradient / steepness, steepness});
+      if (steepness > min_gradient) edges.push_back({{x, y}, gradient / steepness, steepness});
     }
   }
   cv::Mat symmetry = cv::Mat::zeros(image.size(), CV_32F);
@@ -92,7 +94,7 @@ Cells CellsOfMap(const cv::Mat& map, Mpp mpp, float threshold, float lowest_scor
   constexpr double kFiner = 1.0 * kPatchStride / kFineStride;
   cv::Mat fine;
   cv::resize(map, fine, {}, kFiner, kFiner, cv::INTER_LINEAR);
-  cv::threshold(fine, fine, kLeastLikelihood, 0, cv::THRESH_TOZERO);
+  cv::threshold(fine, fine, kMinLikelihood, 0, cv::THRESH_TOZERO);
   // Of the steepest gradient that a map can have, not of this tile's, which would make seams.
   const cv::Mat symmetry =
       RadialSymmetry(fine, cvRound(mpp.ToPixels(kLargestRadius) / kFineStride), kBeta / 2);

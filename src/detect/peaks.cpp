@@ -9,7 +9,7 @@ namespace cdscore {
 namespace {
 
 // Anchors far weaker than the best of their cell add time and nothing else.
-bool IsOutshone(const HeadMaps& maps, int row, int column) {
+bool IsFarBelowLocalMaximum(const HeadMaps& maps, int row, int column) {
   constexpr float kLogitGap = 1.5F;
   const float bar = maps.At(row, column)[kPresence] + kLogitGap;
   return (row > 0 && maps.At(row - 1, column)[kPresence] > bar) ||
@@ -22,7 +22,7 @@ bool IsOutshone(const HeadMaps& maps, int row, int column) {
 struct Votes {
   float weight = 0;
   Point centre;
-  std::array<float, kMostHeadChannels> channels{};
+  std::array<float, kMaxHeadChannels> channels{};
 };
 
 float Probability(float logit) { return 1 / (1 + std::exp(-logit)); }
@@ -72,7 +72,8 @@ std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius) 
   for (int row = 0; row < maps.rows; ++row) {
     for (int column = 0; column < maps.columns; ++column) {
       const float* anchor = maps.At(row, column);
-      if (!(anchor[kPresence] >= lowest_logit) || IsOutshone(maps, row, column)) continue;
+      if (!(anchor[kPresence] >= lowest_logit) || IsFarBelowLocalMaximum(maps, row, column))
+        continue;
       const auto offset = [&](int axis) {
         return 0.5 + std::clamp(anchor[kOffset + axis], -2.F, 2.F);
       };

@@ -13,6 +13,8 @@
 
 #include "cdscore/core/error.h"
 
+#include <memory>
+
 namespace cdscore {
 namespace {
 
@@ -87,7 +89,7 @@ class JpegReader {
 }  // namespace
 
 void RequireFitsInMemory(int64_t width, int64_t height) {
-  if (width > INT32_MAX || height > INT32_MAX || width * height > kMostUntiledPixels) {
+  if (width > INT32_MAX || height > INT32_MAX || width * height > kMaxUntiledPixels) {
     throw Error(std::to_string(width) + " x " + std::to_string(height) +
                 " px is beyond the limit of 400 megapixels for an image that is not tiled");
   }

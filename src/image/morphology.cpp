@@ -2,6 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 
 cv::Mat DistanceTo(const cv::Mat& mask) {
@@ -78,8 +81,8 @@ void DropParts(cv::Mat& mask, const std::function<bool(int area, cv::Rect bounds
   cv::compare(mask, 0, mask, cv::CMP_NE);
 }
 
-void DropSmallParts(cv::Mat& mask, double least_area) {
-  DropParts(mask, [&](int area, cv::Rect /*bounds*/) { return area < least_area; });
+void DropSmallParts(cv::Mat& mask, double min_area) {
+  DropParts(mask, [&](int area, cv::Rect /*bounds*/) { return area < min_area; });
 }
 
 void FillSmallHoles(cv::Mat& mask, double largest_area) {

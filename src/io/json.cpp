@@ -25,7 +25,7 @@ class DocumentBuilder : public Json::json_sax_t {
   bool end_array() override { return Close(); }
 
   bool key(std::string& name) override {
-    if (open_.back().value.size() >= kMostMembers) Fail("has an object with over 10,000 members");
+    if (open_.back().value.size() >= kMaxMembers) Fail("has an object with over 10,000 members");
     if (open_.back().value.contains(name)) Fail("gives " + Quoted(name) + " twice in one object");
     open_.back().key = name;
     return true;

@@ -25,8 +25,8 @@ Matcher::Matcher(std::vector<Point> truth, std::vector<Point> predictions,
     ListNearPairs();
     return;
   }
-  if (std::max(truth_.size(), predictions_.size()) > kMostCellsForAssignFirst) {
-    throw Error("assign-first matching takes at most " + std::to_string(kMostCellsForAssignFirst) +
+  if (std::max(truth_.size(), predictions_.size()) > kMaxCellsForAssignFirst) {
+    throw Error("assign-first matching takes at most " + std::to_string(kMaxCellsForAssignFirst) +
                 " cells an image; use --matching radius-first");
   }
   Box all = Bounds(truth_);
@@ -37,8 +37,8 @@ Matcher::Matcher(std::vector<Point> truth, std::vector<Point> predictions,
 
 void Matcher::ListNearPairs() {
   // Real tissue has under ten.
-  constexpr size_t kMostNeighboursOnAverage = 50;
-  const size_t most_edges = (1 << 22) + kMostNeighboursOnAverage * predictions_.size();
+  constexpr size_t kMaxNeighboursOnAverage = 50;
+  const size_t max_edges = (1 << 22) + kMaxNeighboursOnAverage * predictions_.size();
   const PointGrid grid(truth_, protocol_.radius);
   first_edge_.push_back(0);
   for (const Point prediction : predictions_) {
@@ -46,8 +46,8 @@ void Matcher::ListNearPairs() {
       edges_.push_back({truth, static_cast<uint32_t>(std::sqrt(squared) * cost_per_distance_)});
     });
     first_edge_.push_back(edges_.size());
-    if (edges_.size() > most_edges) {
-      throw Error("cells have more than " + std::to_string(kMostNeighboursOnAverage) +
+    if (edges_.size() > max_edges) {
+      throw Error("cells have more than " + std::to_string(kMaxNeighboursOnAverage) +
                   " others within the matching radius; check --mpp, and that x and y are pixels");
     }
   }

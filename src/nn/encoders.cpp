@@ -66,7 +66,8 @@ std::vector<int> AddResNet(Network& network, int depth) {
 
 std::vector<int> AddMixTransformer(Network& network) {
   std::vector<int> ends = {
-      Add(network, {.name = "stem", .out_channels = 16, .stride = 2, .part = Part::kPyramid})};
+      Add(network,
+          {.name = "stem", .out_channels = 16, .stride = 2, .group = ParameterGroup::kPyramid})};
   int top = Layer::kImage;
   for (const MixStage& stage : kMixStages) {
     const bool first = top == Layer::kImage;

@@ -20,7 +20,7 @@ void AddOutput(Network& network, int input, int channels) {
                 .kernel = 1,
                 .relu = false,
                 .normalised = false,
-                .part = Part::kHead,
+                .group = ParameterGroup::kHead,
                 .prior = {-2.5F}});
 }
 
@@ -32,7 +32,7 @@ int AddMerge(Network& network, const std::string& name, int finer, int coarser, 
                        .kernel = 1,
                        .residual = coarser,
                        .upsample_residual = true,
-                       .part = Part::kPyramid});
+                       .group = ParameterGroup::kPyramid});
 }
 
 Network Compact(CellHead head) {
@@ -44,35 +44,36 @@ Network Compact(CellHead head) {
     top = AddMerge(network, "pyramid" + std::to_string(stage), ends[stage + 1], top,
                    kPyramidChannels);
   for (const char* name : {"head0", "head1"})
-    top = Add(network, {.name = name, .input = top, .part = Part::kHead});
+    top = Add(network, {.name = name, .input = top, .group = ParameterGroup::kHead});
   AddOutput(network, top,
             head == CellHead::kClasses ? kClassLogits + kClassCount : kEpithelial + 1);
   return network;
 }
 
-Network Published() {
+Network RetinaNet() {
   constexpr int kChannels = 128;
   Network network;
   const std::vector<int> stages = AddResNet(network, 18);
-  const auto plain = [&](Part part, Layer layer) {
-    layer.relu = part == Part::kHead && layer.prior.empty();
+  const auto plain = [&](ParameterGroup group, Layer layer) {
+    layer.relu = group == ParameterGroup::kHead && layer.prior.empty();
     layer.normalised = false;
-    layer.part = part;
+    layer.group = group;
     return Add(network, std::move(layer));
   };
   std::vector<int> levels = {
-      plain(Part::kPyramid,
+      plain(ParameterGroup::kPyramid,
             {.name = "coarsest", .input = stages[4], .out_channels = kChannels, .stride = 2})};
   int top = Layer::kNone;
   for (int stage = 3; stage >= 1; --stage) {
     const std::string number = std::to_string(stage);
-    top = plain(Part::kPyramid, {.name = "lateral" + number,
-                                 .input = stages[stage + 1],
-                                 .out_channels = kChannels,
-                                 .kernel = 1,
-                                 .residual = top,
-                                 .upsample_residual = true});
-    levels.insert(levels.begin(), plain(Part::kPyramid, {.name = "smooth" + number, .input = top}));
+    top = plain(ParameterGroup::kPyramid, {.name = "lateral" + number,
+                                           .input = stages[stage + 1],
+                                           .out_channels = kChannels,
+                                           .kernel = 1,
+                                           .residual = top,
+                                           .upsample_residual = true});
+    levels.insert(levels.begin(),
+                  plain(ParameterGroup::kPyramid, {.name = "smooth" + number, .input = top}));
   }
   const std::vector<float> class_prior(kAnchorShapes * kClassCount, -4);
   const std::vector<float> box_prior(kAnchorShapes * BoxCode().size(), 0);
@@ -80,11 +81,11 @@ Network Published() {
     for (const auto& [name, prior] : {std::pair("classes", class_prior), {"boxes", box_prior}}) {
       top = level;
       for (int i = 0; i < 3; ++i)
-        top = plain(Part::kHead, {.name = name + std::to_string(i), .input = top});
-      plain(Part::kHead, {.name = name,
-                          .input = top,
-                          .out_channels = static_cast<int>(prior.size()),
-                          .prior = prior});
+        top = plain(ParameterGroup::kHead, {.name = name + std::to_string(i), .input = top});
+      plain(ParameterGroup::kHead, {.name = name,
+                                    .input = top,
+                                    .out_channels = static_cast<int>(prior.size()),
+                                    .prior = prior});
     }
   }
   return network;
@@ -116,7 +117,7 @@ Network Likelihood() {
                       .out_channels = 64,
                       .kernel = 4,
                       .padded = false,
-                      .part = Part::kHead});
+                      .group = ParameterGroup::kHead});
   AddOutput(network, top, 1);
   return network;
 }
@@ -133,7 +134,7 @@ Network Unet(const std::function<std::vector<int>(Network&)>& add_encoder,
     top = Add(network, {.name = "up" + number,
                         .input = top,
                         .out_channels = channels.at(level > 0 ? level - 1 : 0),
-                        .part = level > 0 ? Part::kPyramid : Part::kHead});
+                        .group = level > 0 ? ParameterGroup::kPyramid : ParameterGroup::kHead});
   }
   AddOutput(network, top, 1);
   return network;
@@ -151,18 +152,18 @@ std::vector<Architecture> AllArchitectures() {
        .suppression_radius = {4},
        .head = CellHead::kStainAndLineage},
       // The published rule is about overlap; its radius only bounds the search.
-      {"retinanet-resnet18", kPublished, Published(), {0.23}, {15}, /*imagenet=*/true},
+      {"retinanet-resnet18", kRetinaNet, RetinaNet(), {0.23}, {15}, /*imagenet=*/true},
       {.name = "likelihood",
        .kind = kLikelihood,
        .layers = Likelihood(),
        .mpp = {0.228},
        .suppression_radius = {1.5},
-       .least_margin = 64},
+       .min_margin = 64},
       {.name = "unet-compact",
        .kind = kUnet,
        .layers = Unet(AddCompactEncoder, {16, 32, 48, 64}),
        .mpp = {0.48},
-       .least_margin = 64}};
+       .min_margin = 64}};
   for (const int depth : {18, 50}) {
     all.push_back(
         {.name = "unet-resnet" + std::to_string(depth),
@@ -170,7 +171,7 @@ std::vector<Architecture> AllArchitectures() {
          .layers = Unet([&](Network& network) { return AddResNet(network, depth); }, wide),
          .mpp = {0.48},
          .imagenet = true,
-         .least_margin = 128});
+         .min_margin = 128});
   }
   // Attention spans the whole window, which should stay near the size of a training crop.
   all.push_back({.name = "unet-mit-b1",
@@ -178,7 +179,7 @@ std::vector<Architecture> AllArchitectures() {
                  .layers = Unet(AddMixTransformer, wide),
                  .mpp = {0.48},
                  .imagenet = true,
-                 .least_margin = 64,
+                 .min_margin = 64,
                  .largest_tile = 256,
                  .frozen = MixTransformerTensors()});
   return all;

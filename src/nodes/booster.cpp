@@ -98,7 +98,7 @@ Booster::Booster(const cv::Mat_<float>& rows, const std::vector<float>& labels,
   set("max_depth", std::to_string(settings.depth));
   set("eta", FormatNumber(settings.learning_rate, 9));
   set("gamma", FormatNumber(settings.gamma, 9));
-  set("min_child_weight", FormatNumber(settings.least_child_weight, 9));
+  set("min_child_weight", FormatNumber(settings.min_child_weight, 9));
   ThrowIfInterrupted();
   for (int tree = 0; tree < settings.trees; ++tree)
     Check(XGBoosterUpdateOneIter(handle_.get(), tree, matrix.get()));

@@ -3,6 +3,9 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
@@ -72,7 +75,7 @@ void Describe(Candidate& candidate, const cv::Mat& probabilities, Mpp mpp, size_
 
 }  // namespace
 
-std::vector<Candidate> FindCandidates(const cv::Mat& probabilities, Mpp mpp, double least_mm2) {
+std::vector<Candidate> FindCandidates(const cv::Mat& probabilities, Mpp mpp, double min_mm2) {
   cv::Mat parts;
   cv::Mat_<int> statistics;
   cv::Mat centroids;
@@ -81,7 +84,7 @@ std::vector<Candidate> FindCandidates(const cv::Mat& probabilities, Mpp mpp, dou
   std::vector<Candidate> candidates;
   for (int part = 1; part < count; ++part) {
     const int* entry = statistics[part];
-    if (mpp.ToMm2(entry[cv::CC_STAT_AREA]) < least_mm2) continue;
+    if (mpp.ToMm2(entry[cv::CC_STAT_AREA]) < min_mm2) continue;
     const cv::Rect bounds(entry[cv::CC_STAT_LEFT], entry[cv::CC_STAT_TOP], entry[cv::CC_STAT_WIDTH],
                           entry[cv::CC_STAT_HEIGHT]);
     candidates.push_back({bounds, parts(bounds) == part});

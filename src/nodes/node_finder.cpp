@@ -4,6 +4,8 @@
 
 #include "cdscore/annotation/polygons.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -24,11 +26,11 @@ Node Measured(Shape shape, double score, Mpp mpp) {
 
 }  // namespace
 
-NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
-                       const Runtime& unet, const NodeScorer& scorer) {
+NodeDetections FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
+                         const Runtime& unet, const NodeScorer& scorer) {
   const std::vector<Candidate> candidates =
       FindCandidates(NodeProbabilities(unet, PreparedForUnet(standard.rgb, kStandardGlass)),
-                     standard.mpp, scorer.least_mm2);
+                     standard.mpp, scorer.min_mm2);
   std::vector<Features> features;
   for (const Candidate& candidate : candidates) features.push_back(candidate.features);
   const std::vector<float> scores = scorer.Score(features);
@@ -39,9 +41,9 @@ NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tiss
         hull, [&](Point vertex) { return standard.raster.origin + vertex * standard.raster.step; });
   }
 
-  NodeFindings findings{.score = hulls.empty() ? 0 : hulls.begin()->first,
-                        .conventional = !hulls.empty()};
-  findings.verdict = scorer.Verdict(findings.score);
+  NodeDetections detections{.score = hulls.empty() ? 0 : hulls.begin()->first,
+                            .conventional = !hulls.empty()};
+  detections.verdict = scorer.Verdict(detections.score);
   Mask free{tissue.raster, tissue.pixels.clone()};
   free.RemoveCornerContacts();
   Shape taken;
@@ -55,11 +57,11 @@ NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tiss
     const Shape shape = Difference(Intersection(hull, under), taken);
     if (shape.empty()) continue;
     const Node node = Measured(shape, score, slide_mpp);
-    if (node.area_mm2 < scorer.least_mm2 && !findings.nodes.empty()) continue;
-    findings.nodes.push_back(node);
+    if (node.area_mm2 < scorer.min_mm2 && !detections.nodes.empty()) continue;
+    detections.nodes.push_back(node);
     taken = Union(std::array{taken, hull});
   }
-  return findings;
+  return detections;
 }
 
 }  // namespace cdscore

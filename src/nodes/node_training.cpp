@@ -8,6 +8,8 @@
 #include "cdscore/metrics/binary.h"
 #include "cdscore/nodes/node_image.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -59,7 +61,7 @@ struct SlideCandidates {
 };
 
 std::vector<SlideCandidates> CandidatesOf(const Slides& slides, const Runtime& runtime,
-                                          double least_mm2) {
+                                          double min_mm2) {
   return slides.Map([&](const OutlinedOverview& slide, const cv::Mat& prepared) {
     SlideCandidates found{slide.group, HasNode(slide)};
     cv::Mat_<int> nodes;
@@ -67,7 +69,7 @@ std::vector<SlideCandidates> CandidatesOf(const Slides& slides, const Runtime& r
     cv::Mat centres;
     cv::connectedComponentsWithStats(slide.nodes, nodes, statistics, centres);
     for (const Candidate& candidate :
-         FindCandidates(NodeProbabilities(runtime, prepared), slide.mpp, least_mm2)) {
+         FindCandidates(NodeProbabilities(runtime, prepared), slide.mpp, min_mm2)) {
       found.all.push_back(candidate.features);
       const int area = cv::countNonZero(candidate.mask);
       const cv::Mat inside = candidate.mask & slide.nodes(candidate.bounds);
@@ -118,14 +120,14 @@ TrainingSource UnetSource(const NodeData& data) {
 
 Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
                const std::string& device) {
-  const double least_mm2 = 0.05 * data.smallest_node_mm2;
+  const double min_mm2 = 0.05 * data.smallest_node_mm2;
   const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(model, device);
   Json record;
   NodeScorer scorer =
       TrainScorer(Joined(CandidatesOf({data.train, data.train, data.composed, data.seed, 1},
-                                      *runtime, least_mm2)),
+                                      *runtime, min_mm2)),
                   grid, record);
-  scorer.least_mm2 = least_mm2;
+  scorer.min_mm2 = min_mm2;
 
   const bool is_unseen = std::ranges::any_of(data.validation, HasNode);
   std::vector<double> with_nodes;
@@ -134,7 +136,7 @@ Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
   for (const SlideCandidates& slide :
        CandidatesOf({data.validation, is_unseen ? data.validation : data.train, data.composed / 2,
                      data.seed, 2},
-                    *runtime, least_mm2)) {
+                    *runtime, min_mm2)) {
     const std::vector<float> scores = scorer.Score(slide.all);
     cases.push_back({scores.empty() ? 0 : std::ranges::max(scores), slide.has_node});
     (slide.has_node ? with_nodes : without).push_back(cases.back().score);

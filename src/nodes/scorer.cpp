@@ -40,8 +40,7 @@ NodeScorer NodeScorer::Parse(const std::string& text) {
 }
 
 std::string NodeScorer::Serialize() const {
-  Json json = {
-      {"min_area_mm2", least_mm2}, {"uncertain", uncertain}, {"xgboost", booster.ToJson()}};
+  Json json = {{"min_area_mm2", min_mm2}, {"uncertain", uncertain}, {"xgboost", booster.ToJson()}};
   for (const ScaledFeature& column : columns)
     json["features"].push_back({{"name", kFeatureNames.at(column.index)},
                                 {"mean", column.mean},
@@ -50,7 +49,7 @@ std::string NodeScorer::Serialize() const {
 }
 
 Json NodeScorer::Describe() const {
-  Json json = {{"min_area_mm2", least_mm2}, {"uncertain", uncertain}};
+  Json json = {{"min_area_mm2", min_mm2}, {"uncertain", uncertain}};
   const std::vector<double> importance = booster.Importance();
   for (size_t i = 0; i < columns.size(); ++i)
     json["feature_importance"][kFeatureNames.at(columns[i].index)] = importance[i];

@@ -6,6 +6,8 @@
 #include "cdscore/io/log.h"
 #include "cdscore/metrics/binary.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -75,7 +77,7 @@ BoosterSettings SearchGrid(const CandidateTable& table, const std::vector<Scaled
   vary(&BoosterSettings::depth, grid.depths);
   vary(&BoosterSettings::learning_rate, grid.learning_rates);
   vary(&BoosterSettings::gamma, grid.gammas);
-  vary(&BoosterSettings::least_child_weight, grid.least_child_weights);
+  vary(&BoosterSettings::min_child_weight, grid.min_child_weights);
   Progress progress("searching the grid", std::ssize(choices));
   BoosterSettings best;
   double best_auc = -1;
@@ -93,7 +95,7 @@ BoosterSettings SearchGrid(const CandidateTable& table, const std::vector<Scaled
             {"trees", best.trees},
             {"learning_rate", best.learning_rate},
             {"gamma", best.gamma},
-            {"min_child_weight", best.least_child_weight},
+            {"min_child_weight", best.min_child_weight},
             {"auc", best_auc}};
   return best;
 }
@@ -105,12 +107,12 @@ void BoosterGrid::Declare(Options& options) {
   options.Add("trees", trees, "Their numbers").Within(1, 5000);
   options.Add("learning_rates", learning_rates, "Their learning rates").Within(1e-4, 1);
   options.Add("gammas", gammas, "The least gains of a split").Within(0, 100);
-  options.Add("min_child_weights", least_child_weights, "The least weights of a leaf")
+  options.Add("min_child_weights", min_child_weights, "The least weights of a leaf")
       .Within(0, 1000);
 }
 
 std::vector<ScaledFeature> PruneFeatures(const std::vector<Features>& features) {
-  constexpr double kMostCorrelation = 0.85;
+  constexpr double kMaxCorrelation = 0.85;
   std::vector<ScaledFeature> columns;
   std::vector<std::vector<double>> ranks;
   for (size_t index = 0; index < kFeatureNames.size(); ++index) {
@@ -133,7 +135,7 @@ std::vector<ScaledFeature> PruneFeatures(const std::vector<Features>& features) 
   std::vector<int> kept;
   for (const int i : order) {
     if (std::ranges::none_of(kept,
-                             [&](int other) { return correlations(i, other) > kMostCorrelation; }))
+                             [&](int other) { return correlations(i, other) > kMaxCorrelation; }))
       kept.push_back(i);
   }
   std::ranges::sort(kept);

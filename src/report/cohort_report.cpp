@@ -3,14 +3,16 @@
 #include "cdscore/core/text.h"
 #include "cdscore/metrics/statistics.h"
 #include "cdscore/report/contact_sheet.h"
-#include "cdscore/spatial/detection.h"
+
+#include <algorithm>
+#include <map>
 
 namespace cdscore {
 namespace {
 
 using Slides = std::vector<const CohortSlide*>;
 
-constexpr size_t kMostMarkers = 8;
+constexpr size_t kMaxMarkers = 8;
 
 Figure DensityOf(const CohortSlide& slide, const std::string& region, const Measure& measure) {
   return NumberAt(slide.scores, "/regions/" + region + "/" + measure.ratio);
@@ -106,7 +108,7 @@ void AddPlots(Page& page, const std::map<std::string, Slides>& by_marker, const 
               .includes = origin};
   size_t index = 0;
   for (const auto& [marker, slides] : by_marker) {
-    if (index == kMostMarkers) break;
+    if (index == kMaxMarkers) break;
     page.AddPlot({.x_label = measure.label,
                   .y_label = "Slides at or below (%)",
                   .series = {Cumulative(slides, "tissue", measure, 0),

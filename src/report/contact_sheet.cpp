@@ -2,10 +2,12 @@
 
 #include <tbb/parallel_for.h>
 
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/io/files.h"
 #include "cdscore/report/markup.h"
-#include "cdscore/image/image_codecs.h"
 #include "cdscore/spatial/detection.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -21,8 +23,8 @@ std::string LinkedPicture(const Thumbnail& slide) {
 }  // namespace
 
 void AddContactSheet(Page& page, const std::vector<Thumbnail>& slides, const std::string& table) {
-  constexpr size_t kMostShown = 300;
-  std::vector<std::string> pictures(std::min(slides.size(), kMostShown));
+  constexpr size_t kMaxShown = 300;
+  std::vector<std::string> pictures(std::min(slides.size(), kMaxShown));
   tbb::parallel_for(size_t{0}, pictures.size(),
                     [&](size_t i) { pictures[i] = LinkedPicture(slides[i]); });
   if (pictures.size() < slides.size())

@@ -4,7 +4,9 @@
 
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/text.h"
-#include "cdscore/metrics/statistics.h"
+
+#include <algorithm>
+#include "cdscore/core/quantile.h"
 
 namespace cdscore {
 namespace {
@@ -67,12 +69,12 @@ void AddOverview(Page& page, const Detection& detection, const Scores* scores) {
 }
 
 void AddHeatMap(Page& page, const Detection& detection, const Scores* scores, const cv::Mat& values,
-                const cv::Mat& cover, double least_top, const std::string& caption) {
+                const cv::Mat& cover, double min_top, const std::string& caption) {
   const Box extent = detection.overview.extent;
   std::vector<double> found;
   std::copy_if(values.begin<float>(), values.end<float>(), back_inserter(found),
                [](float value) { return value > 0; });
-  const double typical_top = std::max(Quantile(found, 0.99).value_or(0), least_top);
+  const double typical_top = std::max(Quantile(found, 0.99).value_or(0), min_top);
   const double step = RoundNumberUpTo(typical_top / 3);
   const int steps = cvCeil(typical_top / step);
   const auto coloured = [&](const cv::Mat& densities) {

@@ -4,6 +4,9 @@
 #include "cdscore/core/version.h"
 #include "cdscore/report/markup.h"
 
+#include <algorithm>
+#include "cdscore/metrics/tally.h"
+
 namespace cdscore {
 namespace {
 
@@ -48,7 +51,7 @@ void Page::Headlines(const std::vector<std::pair<std::string, Json>>& figures) {
   Markup(Element("div", {{"class", "headlines"}}, cards));
 }
 
-void Page::AddTable(const Table& table, Width width, size_t most_rows) {
+void Page::AddTable(const Table& table, Width width, size_t max_rows) {
   std::vector<const char*> kinds;
   std::string header;
   for (size_t column = 0; column < table.columns.size(); ++column) {
@@ -58,16 +61,16 @@ void Page::AddTable(const Table& table, Width width, size_t most_rows) {
                       Escape(table.columns[column]));
   }
   std::string rows = Element("tr", {}, header);
-  for (const auto& row : std::span(table.rows).first(std::min(most_rows, table.rows.size()))) {
+  for (const auto& row : std::span(table.rows).first(std::min(max_rows, table.rows.size()))) {
     std::string cells;
     for (size_t column = 0; column < row.size(); ++column)
       cells += Element("td", {{"class", kinds[column]}}, Escape(Display(row[column])));
     rows += Element("tr", {}, cells) + "\n";
   }
   Markup(Element("div", {{"class", "table " + ClassOf(width)}}, Element("table", {}, rows)));
-  if (table.rows.size() > most_rows) {
-    Paragraph("The first " + std::to_string(most_rows) + " of " +
-              std::to_string(table.rows.size()) + " rows; the files beside this page hold all.");
+  if (table.rows.size() > max_rows) {
+    Paragraph("The first " + std::to_string(max_rows) + " of " + std::to_string(table.rows.size()) +
+              " rows; the files beside this page hold all.");
   }
 }
 

@@ -9,6 +9,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/image/image_codecs.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -51,9 +53,9 @@ class OpenSlideDecoder : public Decoder {
 
   void Read(int level, cv::Rect area, cv::Mat rgb) const override {
     // Bands that end where blocks end stay in the CPU's cache and decode nothing twice.
-    constexpr int kLeastRows = 64;
+    constexpr int kMinRows = 64;
     const int block = levels_[level].block.height;
-    const int band_rows = (kLeastRows + block - 1) / block * block;
+    const int band_rows = (kMinRows + block - 1) / block * block;
     const double downsample = levels_[level].downsample;
     cv::Mat buffer(std::min(band_rows, area.height), area.width, CV_8UC4);
     for (int top = area.y, bottom = 0; top < area.br().y; top = bottom) {

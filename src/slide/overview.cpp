@@ -2,14 +2,17 @@
 
 #include "cdscore/slide/slide_view.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 
 Overview Overview::Read(const Slide& slide, Mpp slide_mpp) {
   constexpr Microns kPixel{3.9};
-  constexpr double kMostPixels = 64e6;
+  constexpr double kMaxPixels = 64e6;
   const double pixels = cv::Rect2d(slide.Info().bounds).area();
   return Read(slide, slide_mpp,
-              std::max(slide_mpp.ToPixels(kPixel), std::sqrt(pixels / kMostPixels)), 1.3);
+              std::max(slide_mpp.ToPixels(kPixel), std::sqrt(pixels / kMaxPixels)), 1.3);
 }
 
 Overview Overview::Read(const Slide& slide, Mpp slide_mpp, double downsample, double tolerance) {

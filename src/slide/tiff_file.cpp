@@ -10,8 +10,8 @@
 #include <span>
 
 #include "cdscore/core/text.h"
-#include "cdscore/io/files.h"
 #include "cdscore/image/image_codecs.h"
+#include "cdscore/io/files.h"
 
 namespace cdscore {
 namespace {
@@ -92,7 +92,7 @@ TiffFile::TiffFile(const fs::path& path) : path_(path), tiff_(nullptr, TIFFClose
         return corrupt_jpeg ? KeepFirstError(tiff, text, module, format, arguments) : 1;
       },
       &error_);
-  TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 4 * kMostUntiledPixels);
+  TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 4 * kMaxUntiledPixels);
   tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
   if (!tiff_) FailAsCutShort(error_);
   first_directory_ = TIFFCurrentDirOffset(tiff_.get());

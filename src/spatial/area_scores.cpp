@@ -5,6 +5,8 @@
 #include "cdscore/annotation/polygons.h"
 #include "cdscore/stain/pixel_labels.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -39,7 +41,7 @@ class AreaScorer {
       core += in_tumor;
       return;
     }
-    const SegmentTree front(piece.front);
+    const SegmentBvh front(piece.front);
     core += AddSide(piece.tumor, front, -1);
     AddSide(Difference(piece.tissue, piece.tumor), front, 1);
   }
@@ -52,7 +54,7 @@ class AreaScorer {
 
  private:
   // Returns what lies beyond the margin.
-  AreaSums AddSide(const Shape& shape, const SegmentTree& front, int sign) {
+  AreaSums AddSide(const Shape& shape, const SegmentBvh& front, int sign) {
     const Raster& raster = tally_.GetRaster();
     const auto [near, inside] = PixelsOf(shape, raster);
     AreaSums beyond;

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "cdscore/io/table_reader.h"
-#include "cdscore/metrics/statistics.h"
+
+#include "cdscore/core/quantile.h"
 
 namespace cdscore {
 
@@ -64,9 +65,9 @@ std::optional<CurvePeak> FindPeak(const Curve& curve) {
   for (const Curve::Bin& bin : bins) {
     if (bin.area_mm2 > 0) areas.push_back(bin.area_mm2);
   }
-  const double least_area = Quantile(areas, 0.5).value_or(0) / 10;
+  const double min_area = Quantile(areas, 0.5).value_or(0) / 10;
   const auto height = [&](const Curve::Bin& bin) {
-    return bin.area_mm2 >= least_area ? bin.Density().value_or(0) : 0;
+    return bin.area_mm2 >= min_area ? bin.Density().value_or(0) : 0;
   };
   const auto top = std::ranges::max_element(bins, {}, height);
   if (bins.size() < 2 || height(*top) == 0) return std::nullopt;

@@ -28,7 +28,7 @@ void Spread(double area, double near, double far, std::span<const double> edges,
 }
 
 struct Scan {
-  const SegmentTree& front;
+  const SegmentBvh& front;
   std::span<const double> edges;
   double spacing;
   bool vertical;
@@ -72,7 +72,7 @@ struct Scan {
 
 }  // namespace
 
-std::vector<double> AreasByDistance(const Shape& shape, const SegmentTree& front,
+std::vector<double> AreasByDistance(const Shape& shape, const SegmentBvh& front,
                                     std::span<const double> edges) {
   std::vector<double> areas(edges.size());
   const double area = Area(shape);

@@ -6,6 +6,8 @@
 #include "cdscore/tissue/pieces.h"
 #include "cdscore/tissue/tissue_mask.h"
 
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
@@ -79,7 +81,7 @@ void AddFrontOf(const Ring& ring, bool is_hole, const Host& host, std::vector<Se
 std::vector<Segment> FindFront(const Shape& piece, const Outlines& outlines, Microns host_depth,
                                Mpp mpp) {
   const Host host(piece, outlines, host_depth, mpp);
-  // Neighbouring tumors follow each other, which keeps a SegmentTree of them quick.
+  // Neighbouring tumors follow each other, which keeps a SegmentBvh of them quick.
   std::vector<const Polygon*> tumors;
   for (const Polygon& tumor : outlines.tumor) tumors.push_back(&tumor);
   std::ranges::stable_sort(tumors, {}, [&](const Polygon* tumor) {

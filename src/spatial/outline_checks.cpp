@@ -5,6 +5,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/image/morphology.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -31,7 +33,7 @@ double EnclosedShare(const cv::Mat& drawn, const cv::Mat& tissue) {
 
 }  // namespace
 
-void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, double least_share,
+void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, double min_share,
                              const fs::path& file) {
   const std::string remedy =
       "; check that it belongs to this slide, and that its coordinates are not shifted";
@@ -42,9 +44,9 @@ void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, doubl
   if (drawn.empty()) return;
   const cv::Mat inside = Mask::Of(drawn, tissue.raster).pixels;
   const double share = Mask{tissue.raster, inside & tissue.pixels}.Area() / Area(drawn);
-  if (share >= least_share) return;
+  if (share >= min_share) return;
   // One that holds a mere crumb is more likely astray than loose.
-  if (share > least_share / 10 && EnclosedShare(inside, tissue.pixels) > 0.9) return;
+  if (share > min_share / 10 && EnclosedShare(inside, tissue.pixels) > 0.9) return;
   throw Error(file, "its outlines mostly miss the tissue (" + FormatNumber(100 * share, 0) +
                         "% lies on it)" + remedy + ", or lower --min-on-tissue");
 }

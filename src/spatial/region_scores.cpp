@@ -49,7 +49,7 @@ class Scorer {
     if (front.empty()) {
       censuses.core = censuses.tumor;
     } else {
-      const SegmentTree tree(front);
+      const SegmentBvh tree(front);
       Cells in_host;
       std::ranges::set_difference(cells.All(), in_tumor.All(), back_inserter(in_host), {}, YThenX,
                                   YThenX);
@@ -71,7 +71,7 @@ class Scorer {
   }
 
   // Adds one side of the front to the curve and the margin. Returns what lies beyond the margin.
-  Census AddSide(const Shape& shape, const Cells& cells, const SegmentTree& front, int sign,
+  Census AddSide(const Shape& shape, const Cells& cells, const SegmentBvh& front, int sign,
                  Census& margin) {
     Census beyond;
     const auto add = [&](double distance, const auto& add_to) {

@@ -6,9 +6,11 @@
 #include "cdscore/annotation/read.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/log.h"
-#include "cdscore/metrics/statistics.h"
 #include "cdscore/spatial/outline_checks.h"
 #include "cdscore/spatial/phenotype.h"
+
+#include <algorithm>
+#include "cdscore/core/quantile.h"
 
 namespace cdscore {
 namespace {
@@ -28,7 +30,7 @@ void CheckOutlines(const Detection& detection, const OutlineFile& file,
     tissue.pixels |= pixels;
     if (region.name == kNotAnalysed) unread |= pixels;
   }
-  RequireOutlinesOnTissue(file.outlines, tissue, settings.least_on_tissue, file.path);
+  RequireOutlinesOnTissue(file.outlines, tissue, settings.min_on_tissue, file.path);
   if (cv::hasNonZero(unread) &&
       cv::hasNonZero(unread &
                      AreaNeededFor(file.outlines, settings.margin, raster, detection.mpp, {0}) &
@@ -158,7 +160,7 @@ void ScoreSettings::Declare(Options& options, bool with_phenotypes) {
       .Add("exclude_piece", excluded_pieces,
            "A piece of tissue to leave out, by its number in the report")
       .Within(1, 1e6);
-  options.Add("min_on_tissue", least_on_tissue, "The share of the outlines that must lie on tissue")
+  options.Add("min_on_tissue", min_on_tissue, "The share of the outlines that must lie on tissue")
       .Within(0, 1);
   if (with_phenotypes) {
     options.Add("inflamed_core_per_mm2", inflamed_core, "Your own phenotype cut-off for the core")

@@ -6,6 +6,8 @@
 #include "cdscore/core/quantile.h"
 #include "cdscore/stain/optical_density.h"
 
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
@@ -66,18 +68,18 @@ StainAmounts StainAmounts::Of(cv::Vec3f density) {
 }
 
 Chromogens Chromogens::Among(const std::vector<double>& rednesses, size_t tissue_pixels) {
-  constexpr double kLeastRed = 0.25;
+  constexpr double kMinRed = 0.25;
   // One chromogen's hue spreads less than this.
-  constexpr double kLeastGap = 0.45;
+  constexpr double kMinGap = 0.45;
   const std::optional<double> main = Quantile(rednesses, 0.5);
   // Less than this may be dirt.
   const size_t fewest = std::max<size_t>(tissue_pixels / 2000, 3);
   if (!main || rednesses.size() < fewest) return {};
-  const bool is_red = *main > kLeastRed;
+  const bool is_red = *main > kMinRed;
   std::vector<double> others;
   std::ranges::copy_if(rednesses, std::back_inserter(others), [&](double redness) {
-    return is_red ? redness < std::min(*main - kLeastGap, kLeastRed)
-                  : redness > std::max(*main + kLeastGap, kLeastRed);
+    return is_red ? redness < std::min(*main - kMinGap, kMinRed)
+                  : redness > std::max(*main + kMinGap, kMinRed);
   });
   std::optional<double> second;
   if (others.size() >= std::max({fewest, rednesses.size() / 50, size_t{10}}))

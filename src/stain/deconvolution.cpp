@@ -2,9 +2,12 @@
 
 #include "cdscore/stain/optical_density.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 
-DabMeter::DabMeter() {
+DabChannel::DabChannel() {
   constexpr double kDarkest = 1e-6;
   const cv::Matx33d unmixing = cv::Matx33d(kHaematoxylin[0], kEosin[0], kDab[0], kHaematoxylin[1],
                                            kEosin[1], kDab[1], kHaematoxylin[2], kEosin[2], kDab[2])
@@ -17,7 +20,7 @@ DabMeter::DabMeter() {
   }
 }
 
-cv::Mat DabMeter::Above(const cv::Mat& rgb, float threshold) const {
+cv::Mat DabChannel::Above(const cv::Mat& rgb, float threshold) const {
   cv::Mat mask(rgb.size(), CV_8U);
   for (int y = 0; y < rgb.rows; ++y) {
     const auto* row = rgb.ptr<cv::Vec3b>(y);

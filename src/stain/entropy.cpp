@@ -6,12 +6,14 @@
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/pixel_labels.h"
 
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
 // Chosen on the training splits of lysto and bcdata.
-constexpr float kLeastDab = 0.06F;
-constexpr float kLeastBlueOverRed = 0.9F;
+constexpr float kMinDab = 0.06F;
+constexpr float kMinBlueOverRed = 0.9F;
 
 // OpenCV's own tables for bytes take longer to build than a small image takes to measure.
 cv::Vec3f ToLab(cv::Vec3b pixel) {
@@ -33,7 +35,7 @@ cv::Vec3f ToLab(cv::Vec3b pixel) {
 
 bool HasBrownHue(cv::Vec3b pixel) {
   const cv::Vec3f density = DensityOf(pixel, cv::Vec3b::all(255));
-  return density[2] > kLeastBlueOverRed * density[0];
+  return density[2] > kMinBlueOverRed * density[0];
 }
 
 }  // namespace
@@ -128,7 +130,7 @@ cv::Mat EntropyRule::Label(const cv::Mat& rgb) const {
       };
       const int over_others = std::max(sum(0), 0);
       const float dab = dab_.Of(pixel);
-      if (dab > kLeastDab && sum(0) >= std::max(sum(1), 0) && is_brown(pixel, dab))
+      if (dab > kMinDab && sum(0) >= std::max(sum(1), 0) && is_brown(pixel, dab))
         return kPositivePixel;
       return sum(1) > over_others ? kBackgroundPixel : kNegativePixel;
     });

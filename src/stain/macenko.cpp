@@ -25,11 +25,11 @@ cv::Matx33f Unmixing(const StainBasis& basis) {
 }  // namespace
 
 std::optional<StainBasis> EstimateStains(const cv::Mat& rgb, cv::Vec3b glass) {
-  constexpr float kLeastDensity = 0.15F;
+  constexpr float kMinDensity = 0.15F;
   std::vector<cv::Vec3f> stained;
   for (const cv::Vec3b& pixel : cv::Mat_<cv::Vec3b>(rgb)) {
     const cv::Vec3f density = DensityOf(pixel, glass);
-    if (std::min({density[0], density[1], density[2]}) >= kLeastDensity) stained.push_back(density);
+    if (std::min({density[0], density[1], density[2]}) >= kMinDensity) stained.push_back(density);
   }
   if (stained.size() < 100) return std::nullopt;
   const cv::Matx33d axes = PrincipalAxes(stained);

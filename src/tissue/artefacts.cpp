@@ -8,6 +8,8 @@
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/stain_kind.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -67,8 +69,8 @@ Artefact Suspicion(const cv::Mat_<cv::Vec3b>& rgb, cv::Point at, Stain stain) {
 struct PatchRule {
   Artefact artefact;
   Microns reach;
-  double least_share;
-  double least_mm2;
+  double min_share;
+  double min_mm2;
   Microns rim;  // how far it spoils the tissue around it
 };
 
@@ -81,19 +83,19 @@ cv::Mat Patches(const cv::Mat& suspects, const PatchRule& rule, Mpp mpp) {
   const int side = 2 * std::max(cvRound(mpp.ToPixels(rule.reach)), 1) + 1;
   cv::Mat patches;
   cv::blur(suspects, patches, {side, side});
-  patches = patches >= 255 * rule.least_share;
-  DropSmallParts(patches, mpp.FromMm2(rule.least_mm2));
+  patches = patches >= 255 * rule.min_share;
+  DropSmallParts(patches, mpp.FromMm2(rule.min_mm2));
   return cv::hasNonZero(patches) ? Dilated(patches, mpp.ToPixels(rule.rim) + 0.3) : patches;
 }
 
 cv::Mat PlainlyBrown(const cv::Mat& rgb) {
-  constexpr int kLeastRedOverBlue = 20;
+  constexpr int kMinRedOverBlue = 20;
   constexpr int kBrightestGreen = 150;
   cv::Mat_<uint8_t> brown(rgb.size());
   tbb::parallel_for(0, rgb.rows, [&](int y) {
     const auto* row = rgb.ptr<cv::Vec3b>(y);
     std::transform(row, row + rgb.cols, brown[y], [](const cv::Vec3b& pixel) {
-      return pixel[0] - pixel[2] >= kLeastRedOverBlue && pixel[1] < kBrightestGreen ? 255 : 0;
+      return pixel[0] - pixel[2] >= kMinRedOverBlue && pixel[1] < kBrightestGreen ? 255 : 0;
     });
   });
   return brown;
@@ -104,8 +106,8 @@ cv::Mat PlainlyBrown(const cv::Mat& rgb) {
 // all over a slide that has little brown, or by its sheer amount. Then only solid black is pigment.
 cv::Mat PigmentPatchesOnIhc(const cv::Mat& rgb, const cv::Mat& tissue, cv::Mat suspects,
                             const PatchRule& rule, Mpp mpp) {
-  constexpr double kLeastScatteredShare = 0.001;
-  constexpr double kMostPigmentShare = 0.15;
+  constexpr double kMinScatteredShare = 0.001;
+  constexpr double kMaxPigmentShare = 0.15;
   const cv::Mat brown = PlainlyBrown(rgb) & tissue;
   const bool has_little_brown = 4 * cv::countNonZero(suspects) > cv::countNonZero(brown);
   suspects &= ~Dilated(brown, 1.5);
@@ -116,8 +118,7 @@ cv::Mat PigmentPatchesOnIhc(const cv::Mat& rgb, const cv::Mat& tissue, cv::Mat s
   cv::Mat dark;
   cv::inRange(rgb, cv::Scalar::all(0), cv::Scalar::all(100), dark);
   const int scattered = cv::countNonZero(suspects & dark & ~Dilated(patches, mpp.ToPixels({30})));
-  if (scattered < kLeastScatteredShare * area &&
-      cv::countNonZero(patches) < kMostPigmentShare * area)
+  if (scattered < kMinScatteredShare * area && cv::countNonZero(patches) < kMaxPigmentShare * area)
     return patches;
   return Patches(Opened(suspects, mpp.ToPixels({20})), rule, mpp);
 }

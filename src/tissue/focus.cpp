@@ -4,6 +4,8 @@
 
 #include "cdscore/image/morphology.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -24,12 +26,12 @@ std::vector<std::pair<cv::Range, int>> ColumnRuns(const Raster& blocks, cv::Rang
 
 }  // namespace
 
-FocusMeter::FocusMeter(const Box& extent, Mpp slide_mpp)
+BlurDetector::BlurDetector(const Box& extent, Mpp slide_mpp)
     : mpp_(slide_mpp),
       blocks_(Raster::Over(extent, slide_mpp.ToPixels(kBlockSide))),
       sums_(blocks_.size, cv::Vec3d()) {}
 
-void FocusMeter::Measure(const SlideView& view, const Tile& tile, const cv::Mat& window) {
+void BlurDetector::Measure(const SlideView& view, const Tile& tile, const cv::Mat& window) {
   const double scale = view.Downsample();
   const int fine = std::max(cvRound(mpp_.ToPixels({1}) / scale), 1);
   const int coarse = 3 * fine;
@@ -59,10 +61,10 @@ void FocusMeter::Measure(const SlideView& view, const Tile& tile, const cv::Mat&
   for (const auto& [block, sums] : measured) sums_(block) += sums;
 }
 
-cv::Mat FocusMeter::Blurred(const Raster& raster) const {
+cv::Mat BlurDetector::Blurred(const Raster& raster) const {
   constexpr double kBlurredBelow = 0.055;
   // Flatter than this, noise outweighs the detail, and nothing can be said.
-  constexpr double kLeastCoarseDetail = 25;
+  constexpr double kMinCoarseDetail = 25;
   cv::Mat_<uint8_t> blurred(blocks_.size, 0);
   for (int y = 0; y < sums_.rows; ++y) {
     for (int x = 0; x < sums_.cols; ++x) {
@@ -70,7 +72,7 @@ cv::Mat FocusMeter::Blurred(const Raster& raster) const {
       const cv::Scalar around =
           cv::sum(sums_(cv::Rect(x - 1, y - 1, 3, 3) & cv::Rect({}, sums_.size())));
       const auto [fine, coarse, samples] = cv::Vec3d(around.val).val;
-      if (coarse > kLeastCoarseDetail * samples && fine < kBlurredBelow * coarse) {
+      if (coarse > kMinCoarseDetail * samples && fine < kBlurredBelow * coarse) {
         blurred(y, x) = 255;
       }
     }

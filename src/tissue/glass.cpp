@@ -8,6 +8,8 @@
 #include "cdscore/slide/fields.h"
 #include "cdscore/slide/white_balance.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -28,8 +30,8 @@ struct Blocks {
 
   void Describe(const cv::Mat_<cv::Vec3b>& rgb, cv::Point block) {
     constexpr int kPixels = kBlock * kBlock;
-    constexpr double kMostVariance = 1.5 * 1.5;
-    constexpr int kLeastTexture = 2 * (kBlock - 1) * (kBlock - 1);
+    constexpr double kMaxVariance = 1.5 * 1.5;
+    constexpr int kMinTexture = 2 * (kBlock - 1) * (kBlock - 1);
     cv::Vec3i sum;
     int squares = 0;
     int texture = 0;
@@ -43,9 +45,9 @@ struct Blocks {
       }
     }
     colour(block) = cv::Vec3d(sum) / kPixels;
-    const bool is_flat = kPixels * squares - sum[1] * sum[1] <= kMostVariance * kPixels * kPixels;
+    const bool is_flat = kPixels * squares - sum[1] * sum[1] <= kMaxVariance * kPixels * kPixels;
     flat(block) = is_flat ? 255 : 0;
-    textured(block) = !is_flat && texture >= kLeastTexture ? 255 : 0;
+    textured(block) = !is_flat && texture >= kMinTexture ? 255 : 0;
   }
 };
 

@@ -10,18 +10,21 @@
 #include "cdscore/core/quantile.h"
 #include "cdscore/slide/fields.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 namespace {
 
 // Nothing if it is not round, or if the image cuts it.
 std::optional<double> RoundArea(const std::vector<cv::Point>& contour, cv::Size image) {
-  constexpr double kLeastCircularity = 0.7;
+  constexpr double kMinCircularity = 0.7;
   if (contour.size() < 5) return std::nullopt;
   const cv::Rect bounds = cv::boundingRect(contour);
   if ((bounds & cv::Rect(1, 1, image.width - 2, image.height - 2)) != bounds) return std::nullopt;
   const double area = cv::contourArea(contour);
   const double perimeter = cv::arcLength(contour, /*closed=*/true);
-  if (area < 4 || 4 * std::numbers::pi * area < kLeastCircularity * perimeter * perimeter)
+  if (area < 4 || 4 * std::numbers::pi * area < kMinCircularity * perimeter * perimeter)
     return std::nullopt;
   // The contour runs through the centres of the outer pixels.
   return area + perimeter / 2 + 1;
@@ -29,7 +32,7 @@ std::optional<double> RoundArea(const std::vector<cv::Point>& contour, cv::Size 
 
 // In pixels. No one threshold suits every nucleus, so several are tried, and each finds its own.
 std::vector<double> AreasOfDarkObjects(const cv::Mat& rgb) {
-  constexpr double kLeastContrast = 12;
+  constexpr double kMinContrast = 12;
   cv::Mat_<uint8_t> red;  // which haematoxylin absorbs, and eosin does not
   cv::extractChannel(rgb, red, 0);
   cv::GaussianBlur(red, red, {5, 5}, 1);
@@ -41,7 +44,7 @@ std::vector<double> AreasOfDarkObjects(const cv::Mat& rgb) {
   std::vector<double> areas;
   for (const double share : {0.06, 0.12, 0.2, 0.3, 0.4}) {
     const double threshold = Quantile(values, share).value_or(0);
-    if (background - threshold < kLeastContrast) break;
+    if (background - threshold < kMinContrast) break;
     std::vector<std::vector<cv::Point>> contours;
     cv::findContours(red < threshold, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
     for (const std::vector<cv::Point>& contour : contours) {

@@ -41,18 +41,18 @@ std::optional<std::string> CheckCountAgainstStain(const PerClass<int64_t>& count
   // Fewer cells than this contradict nothing.
   constexpr double kFewestStained = 60;
   constexpr double kManyCells = 300;
-  constexpr double kMostDisagreement = 5;
+  constexpr double kMaxDisagreement = 5;
   const auto immune = static_cast<double>(counts[Index(CellClass::kImmune)]);
   const auto cells = static_cast<double>(std::reduce(counts.begin(), counts.end()));
   const double at_least = stained.plain_mm2 / kCellMm2;
   const double at_most = stained.possible_mm2 / kCellMm2;
-  if (at_least > kFewestStained && at_least > kMostDisagreement * immune) {
+  if (at_least > kFewestStained && at_least > kMaxDisagreement * immune) {
     return std::format(
         "The stained area would hold about {} cells, but {} were counted as immune. Check that the "
         "stain is on lymphocytes, and that they are marked in the report.",
         Readable(at_least, 0), Readable(immune, 0));
   }
-  if (immune > kFewestStained && immune > kMostDisagreement * at_most) {
+  if (immune > kFewestStained && immune > kMaxDisagreement * at_most) {
     return std::format(
         "{} cells were counted as immune, but the stained area would hold only about {}. Check "
         "that "

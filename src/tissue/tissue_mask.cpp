@@ -16,9 +16,9 @@ constexpr double kSmallestPieceMm2 = 0.004;
 int Spread(int a, int b, int c) { return std::max({a, b, c}) - std::min({a, b, c}); }
 
 // In grey levels below the glass.
-constexpr int kLeastDimming = 3;
-constexpr int kLeastColour = 6;
-constexpr int kLeastStructure = 4;
+constexpr int kMinDimming = 3;
+constexpr int kMinColour = 6;
+constexpr int kMinStructure = 4;
 constexpr int kDarkBeyondDoubt = 45;
 constexpr int kStructureReach = 3;
 
@@ -47,12 +47,12 @@ void MarkEvidence(const cv::Mat& rgb, cv::Mat evidence, cv::Mat featureless, int
   cv::Mat nearby;
   cv::dilate(dimming, nearby, cv::Mat::ones(side, side, CV_8U));
   const cv::Mat found =
-      ((colour >= kLeastColour) | (structure >= kLeastStructure) | (dimming >= kDarkBeyondDoubt)) &
-      (dimming >= kLeastDimming) & (dimming > nearby / 7);
+      ((colour >= kMinColour) | (structure >= kMinStructure) | (dimming >= kDarkBeyondDoubt)) &
+      (dimming >= kMinDimming) & (dimming > nearby / 7);
   const cv::Range rows(skipped_rows, skipped_rows + evidence.rows);
   found.rowRange(rows).copyTo(evidence);
   cv::dilate(structure, structure, cv::Mat::ones(side, side, CV_8U));
-  cv::bitwise_and(evidence, structure.rowRange(rows) < kLeastStructure, featureless);
+  cv::bitwise_and(evidence, structure.rowRange(rows) < kMinStructure, featureless);
 }
 
 // Takes wide featureless stretches out of the evidence, unless tissue surrounds them, as it does

@@ -9,6 +9,8 @@
 #include "cdscore/train/loss.h"
 #include "cdscore/train/optimizer.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -51,11 +53,11 @@ NamedWeights ToNamedWeights(const TensorMap& tensors) {
 }
 
 double RateOf(const Layer& layer, const Learner::StepSettings& settings) {
-  return settings.rates.at(static_cast<size_t>(layer.part));
+  return settings.rates.at(static_cast<size_t>(layer.group));
 }
 
 // What one thread learnt from one part of a batch.
-struct Lesson {
+struct Gradients {
   double loss = 0;
   TensorMap gradients;
   TensorMap statistics;
@@ -70,7 +72,7 @@ struct Learner::Tensors {
   TensorMap parent;
 
   std::vector<at::Tensor> ParentOutputs(const at::Tensor& images) const;
-  Lesson Learn(const Batch& batch, const StepSettings& settings) const;
+  Gradients Learn(const Batch& batch, const StepSettings& settings) const;
   void Update(const TensorMap& gradients, int parts, const StepSettings& settings);
 };
 
@@ -85,14 +87,14 @@ std::vector<at::Tensor> Learner::Tensors::ParentOutputs(const at::Tensor& images
   return Forward(architecture.layers, ToInput(architecture, images, at::kFloat), compute);
 }
 
-Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings) const {
+Gradients Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings) const {
   UseOneTorchThread();
   const at::ScalarType type =
       device.is_cpu() && at::cpu::is_avx512_bf16_supported() ? at::kBFloat16 : at::kFloat;
   const bool quantized = state.contains(kQuantized);
   // A plain mean at first, or a short run would end with the made-up starting statistics.
   const double momentum = std::max(kMomentum, 1 / (1 + state.at(kUpdates).item<double>()));
-  Lesson lesson;
+  Gradients result;
   TensorMap leaves;
   const auto compute = [&](size_t index, const at::Tensor& input, const at::Tensor& residual) {
     const Layer& layer = architecture.layers[index];
@@ -105,7 +107,7 @@ Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings)
       return value;
     };
     const auto running = [&](const std::string& part) {
-      return lesson.statistics[layer.name + part] = state.at(layer.name + part).clone();
+      return result.statistics[layer.name + part] = state.at(layer.name + part).clone();
     };
     const at::Tensor weight = leaf(".weight", type);
     if (!state.contains(layer.name + ".gain")) {
@@ -123,10 +125,10 @@ Lesson Learner::Tensors::Learn(const Batch& batch, const StepSettings& settings)
       Forward(architecture.layers, ToInput(architecture, images.to(device), type), compute, state);
   const at::Tensor loss = Loss(architecture, outputs, ParentOutputs(images.to(device)), batch);
   loss.backward();
-  lesson.loss = loss.item<double>();
+  result.loss = loss.item<double>();
   for (const auto& [name, leaf] : leaves)
-    lesson.gradients[name] = leaf.grad().to(at::kFloat).contiguous();
-  return lesson;
+    result.gradients[name] = leaf.grad().to(at::kFloat).contiguous();
+  return result;
 }
 
 void Learner::Tensors::Update(const TensorMap& gradients, int parts, const StepSettings& settings) {
@@ -169,15 +171,15 @@ void Learner::StartPhase(bool quantized) {
 
 double Learner::Step(int parts, const std::function<Batch(int part)>& make,
                      const StepSettings& settings) {
-  std::vector<Lesson> lessons(parts);
+  std::vector<Gradients> results(parts);
   tbb::parallel_for(0, parts,
-                    [&](int part) { lessons[part] = tensors_->Learn(make(part), settings); });
+                    [&](int part) { results[part] = tensors_->Learn(make(part), settings); });
 
-  Lesson& sum = lessons[0];
+  Gradients& sum = results[0];
   for (int part = 1; part < parts; ++part) {
-    sum.loss += lessons[part].loss;
-    for (auto& [name, value] : sum.gradients) value += lessons[part].gradients.at(name);
-    for (auto& [name, value] : sum.statistics) value += lessons[part].statistics.at(name);
+    sum.loss += results[part].loss;
+    for (auto& [name, value] : sum.gradients) value += results[part].gradients.at(name);
+    for (auto& [name, value] : sum.statistics) value += results[part].statistics.at(name);
   }
   for (const auto& [name, value] : sum.statistics) tensors_->state[name] = value / parts;
   tensors_->Update(sum.gradients, parts, settings);

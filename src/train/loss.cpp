@@ -194,7 +194,7 @@ at::Tensor Loss(const Architecture& architecture, const std::vector<at::Tensor>&
     return DetectionLoss(outputs[0], parent_outputs.empty() ? at::Tensor() : parent_outputs[0],
                          architecture.head, batch);
   }
-  if (kind == Architecture::kPublished) return AnchorLoss(outputs, parent_outputs, batch);
+  if (kind == Architecture::kRetinaNet) return AnchorLoss(outputs, parent_outputs, batch);
   return MapLoss(outputs[0], batch, kind == Architecture::kUnet ? 0.3 : 0);
 }
 

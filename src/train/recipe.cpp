@@ -6,7 +6,7 @@ namespace cdscore {
 namespace {
 
 std::vector<Phase> DefaultPhases(const Architecture& architecture, bool fine_tuning) {
-  if (architecture.kind == Architecture::kPublished) {
+  if (architecture.kind == Architecture::kRetinaNet) {
     // The paper's two stages, in epochs of 313 batches; it fine-tunes with the first alone.
     const Phase heads{
         .steps = 5 * 313, .learning_rate = 5e-4, .backbone_rate_share = 0, .pyramid_rate_share = 0};

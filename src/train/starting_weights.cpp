@@ -4,9 +4,10 @@
 
 #include "cdscore/core/random.h"
 #include "cdscore/core/text.h"
-#include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/io/program.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -37,7 +38,7 @@ NamedWeights RandomWeights(const Architecture& architecture, int seed) {
     }
     std::ranges::copy(layer->prior, fill(".bias", 0).begin());
     if (!layer->normalised) continue;
-    fill(".gain", layer->residual >= 0 && layer->part == Part::kBackbone ? 0.3F : 1);
+    fill(".gain", layer->residual >= 0 && layer->group == ParameterGroup::kBackbone ? 0.3F : 1);
     fill(".mean", 0);
     fill(".variance", 1);
   }
@@ -58,7 +59,7 @@ void LoadBackbone(const Architecture& architecture, std::string_view file, const
     for (const auto& [tensor, shape] : architecture.frozen)
       take(tensor, given.tensors.contains(tensor) ? tensor : "segformer." + tensor, shape);
     for (const Layer* layer : architecture.WeightedLayers()) {
-      if (layer->part != Part::kBackbone) continue;
+      if (layer->group != ParameterGroup::kBackbone) continue;
       take(layer->name + ".weight", layer->name + ".weight", layer->WeightShape());
       if (given.metadata.contains("architecture")) {  // its normalisation is folded in
         take(layer->name + ".bias", layer->name + ".bias", {layer->out_channels});

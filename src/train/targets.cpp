@@ -67,7 +67,7 @@ void Batch::Add(const Sample& crop, Architecture::Kind kind) {
   const cv::Mat pixels = ~crop.rgb;
   inverted.insert(inverted.end(), pixels.datastart, pixels.dataend);
 
-  if (kind == Architecture::kPublished) {
+  if (kind == Architecture::kRetinaNet) {
     AppendAnchorTargets(crop, targets);
     return;
   }

@@ -10,6 +10,8 @@
 #include "cdscore/train/starting_weights.h"
 #include "cdscore/train/validation.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -29,7 +31,7 @@ double RateAt(const Phase& phase, int step) {
 }
 
 // Zero where no data set has one, so that the latest epoch wins.
-double Merit(const Json& epoch) {
+double ValidationScore(const Json& epoch) {
   double sum = 0;
   for (const Json& figures : epoch.at("validation")) {
     for (const char* name : {"/map", "/object_dice", "/patch_accuracy"})
@@ -111,9 +113,9 @@ class Trainer {
   // Looks at the phase's `epochs` so far.
   bool HasLostPatience(int epochs) const {
     if (!recipe_.patience || history_.back().at("validation").empty()) return false;
-    const auto best =
-        std::max_element(history_.end() - epochs, history_.end(),
-                         [](const Json& a, const Json& b) { return Merit(a) < Merit(b); });
+    const auto best = std::max_element(
+        history_.end() - epochs, history_.end(),
+        [](const Json& a, const Json& b) { return ValidationScore(a) < ValidationScore(b); });
     return history_.end() - best > *recipe_.patience;
   }
 
@@ -186,7 +188,8 @@ class Trainer {
     model_.weights = learner.FoldedWeights();
     Record(phase_start + last, loss / (last - first), recipe_.thresholds);
     // Only the last phase competes: it is the one that fits the weights to int8.
-    if (first == 0 || Merit(history_.back()) >= Merit(history_.at(kept_epoch_))) {
+    if (first == 0 ||
+        ValidationScore(history_.back()) >= ValidationScore(history_.at(kept_epoch_))) {
       kept_ = model_.weights;
       kept_epoch_ = history_.size() - 1;
     }

@@ -10,6 +10,8 @@
 #include "cdscore/train/map_targets.h"
 #include "cdscore/train/mask_validation.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -49,12 +51,12 @@ ScoreCurve CurveOf(const Model& model, const std::vector<Trial>& trials) {
 }
 
 // Validation sets are small, so a threshold is judged together with its neighbours.
-float BestThreshold(const std::function<double(int step)>& merit) {
+float BestThreshold(const std::function<double(int step)>& score) {
   constexpr int kNeighbours = 8;
   std::pair best(-std::numeric_limits<double>::infinity(), 0);
   for (int step = 15; step <= 80; ++step) {
     double sum = 0;
-    for (int near = step - kNeighbours; near <= step + kNeighbours; ++near) sum += merit(near);
+    for (int near = step - kNeighbours; near <= step + kNeighbours; ++near) sum += score(near);
     best = std::max(best, {sum, -step});
   }
   return ScoreCurve::Threshold(-best.second);

@@ -4,20 +4,23 @@
 
 #include "cdscore/core/text.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
-struct Yardstick {
+struct ValidationMetric {
   const char* key;
   const char* title;
-  double least_gain;  // negative where less is better
+  double min_gain;  // negative where less is better
 };
 
 // A data set is judged by the first that it has.
-constexpr std::array kYardsticks = {
-    Yardstick{"mean_class_f1", "F1 of the marked classes", 0.01},
-    Yardstick{"object_dice", "object Dice", 0.01}, Yardstick{"mae", "count error", -0.05},
-    Yardstick{"f1", "detection F1", 0.01}, Yardstick{"dice", "Dice", 0.01}};
+constexpr std::array kMetrics = {
+    ValidationMetric{"mean_class_f1", "F1 of the marked classes", 0.01},
+    ValidationMetric{"object_dice", "object Dice", 0.01},
+    ValidationMetric{"mae", "count error", -0.05}, ValidationMetric{"f1", "detection F1", 0.01},
+    ValidationMetric{"dice", "Dice", 0.01}};
 
 }  // namespace
 
@@ -25,14 +28,14 @@ FineTuningVerdict FineTuningVerdict::Of(const Json& before, const Json& after) {
   std::vector<std::string> changes;
   double gain = 0;  // in least gains
   for (const auto& [source, figures] : after.items()) {
-    const auto* yardstick = std::ranges::find_if(
-        kYardsticks, [&](const Yardstick& one) { return figures.contains(one.key); });
-    if (yardstick == kYardsticks.end()) continue;
-    const double start = before.at(source).value(yardstick->key, 0.0);
-    const double end = figures.at(yardstick->key);
-    gain += (end - start) / yardstick->least_gain;
-    changes.push_back(std::format("on {} the {} went from {:.3f} to {:.3f}", source,
-                                  yardstick->title, start, end));
+    const auto* metric = std::ranges::find_if(
+        kMetrics, [&](const ValidationMetric& one) { return figures.contains(one.key); });
+    if (metric == kMetrics.end()) continue;
+    const double start = before.at(source).value(metric->key, 0.0);
+    const double end = figures.at(metric->key);
+    gain += (end - start) / metric->min_gain;
+    changes.push_back(
+        std::format("on {} the {} went from {:.3f} to {:.3f}", source, metric->title, start, end));
   }
   if (changes.empty()) {
     return {std::nullopt,

@@ -1,11 +1,13 @@
+#include "cdscore/image/mask_file.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/report/area_report.h"
 #include "cdscore/report/slide_report.h"
-#include "cdscore/image/mask_file.h"
-#include "cdscore/workflow/area_meter.h"
+#include "cdscore/workflow/area_segmenter.h"
 #include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/summarise.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -33,11 +35,11 @@ cv::Mat PositivesOn(const Raster& grid, const AreaTally& tally) {
 
 class AreaMethod : public SlideMethod {
  public:
-  AreaMethod(const FinderSettings& finder, const AreaSettings& area) : meter_(finder, area) {}
+  AreaMethod(const ModelSettings& finder, const AreaSettings& area) : meter_(finder, area) {}
 
   const Json& Identity() const override { return meter_.Identity(); }
 
-  void RequireStain(const SlideJob& job, const Survey& survey) const override {
+  void RequireStain(const SlideJob& job, const TissueDetection& survey) const override {
     meter_.ChooseStain(survey, job.settings.marker);
   }
 
@@ -46,9 +48,9 @@ class AreaMethod : public SlideMethod {
     const OutlineFile outlines = job.ReadOutlines(slide.Frame(slide.Resolution(job.settings.mpp)));
     ResultFolder result(job.destination, kSummaryFile, job.Inputs(Identity()));
     result.IsSourceOf(kScoresFile);
-    const AskedTissue asked(job, slide, outlines);
-    const Survey& survey = asked.survey;
-    const AreaMeter::Fitted fitted = meter_.Fit(survey, asked.wanted, job.settings.marker);
+    const RequestedRegion asked(job, slide, outlines);
+    const TissueDetection& survey = asked.survey;
+    const AreaSegmenter::Fitted fitted = meter_.Fit(survey, asked.wanted, job.settings.marker);
     const double downsample = fitted.view.Downsample();
     const Mpp mask_mpp{survey.mpp.value * downsample};
 
@@ -82,7 +84,7 @@ class AreaMethod : public SlideMethod {
     std::ranges::copy(scores.record.at("warnings"), std::back_inserter(warnings));
     summary.update(scores.record);
     summary["warnings"] = warnings;
-    job.Sign(summary, RecordedSettings(job.settings));
+    job.AddProvenance(summary, RecordedSettings(job.settings));
     summary["methods"] = MethodsParagraph(
         detection, scores.outlines.tumor.empty() ? nullptr : &job.settings.scoring);
 
@@ -104,13 +106,12 @@ class AreaMethod : public SlideMethod {
     return recorded;
   }
 
-  AreaMeter meter_;
+  AreaSegmenter meter_;
 };
 
 }  // namespace
 
-std::unique_ptr<SlideMethod> MakeAreaMethod(const FinderSettings& finder,
-                                            const AreaSettings& area) {
+std::unique_ptr<SlideMethod> MakeAreaMethod(const ModelSettings& finder, const AreaSettings& area) {
   return std::make_unique<AreaMethod>(finder, area);
 }
 

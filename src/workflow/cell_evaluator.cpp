@@ -4,6 +4,8 @@
 #include "cdscore/dataset/zenodo.h"
 #include "cdscore/workflow/evaluation_case.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -107,7 +109,7 @@ class CellEvaluator : public Evaluator {
   }
 
   const EvaluationSettings& settings_;
-  std::optional<CellFinder> finder_;
+  std::optional<CellDetector> finder_;
 };
 
 }  // namespace

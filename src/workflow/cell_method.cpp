@@ -10,11 +10,11 @@ namespace {
 
 class CellMethod : public SlideMethod {
  public:
-  explicit CellMethod(const FinderSettings& settings) : finder_(settings) {}
+  explicit CellMethod(const ModelSettings& settings) : finder_(settings) {}
 
   const Json& Identity() const override { return finder_.Identity(); }
 
-  void RequireStain(const SlideJob& job, const Survey& survey) const override {
+  void RequireStain(const SlideJob& job, const TissueDetection& survey) const override {
     finder_.ChooseStain(survey, job.settings.marker);
   }
 
@@ -48,21 +48,21 @@ class CellMethod : public SlideMethod {
 
  private:
   Detection Detect(const SlideJob& job, const Slide& slide, const OutlineFile& outlines) const {
-    const AskedTissue asked(job, slide, outlines);
-    Findings findings = finder_.Find({asked.survey, asked.wanted, job.settings.marker,
-                                      job.shows_progress ? BaseName(job.slide) : ""});
+    const RequestedRegion asked(job, slide, outlines);
+    Detections detections = finder_.Find({asked.survey, asked.wanted, job.settings.marker,
+                                          job.shows_progress ? BaseName(job.slide) : ""});
     LogDetail("summarising");
-    Detection detection = SummariseCells(asked, std::move(findings), job.settings.marker);
-    job.Sign(detection.summary, RecordOf(job.settings));
+    Detection detection = SummariseCells(asked, std::move(detections), job.settings.marker);
+    job.AddProvenance(detection.summary, RecordOf(job.settings));
     return detection;
   }
 
-  CellFinder finder_;
+  CellDetector finder_;
 };
 
 }  // namespace
 
-std::unique_ptr<SlideMethod> MakeCellMethod(const FinderSettings& finder) {
+std::unique_ptr<SlideMethod> MakeCellMethod(const ModelSettings& finder) {
   return std::make_unique<CellMethod>(finder);
 }
 

@@ -11,6 +11,8 @@
 #include "cdscore/io/log.h"
 #include "cdscore/workflow/scoring.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -284,7 +286,7 @@ Json CountByStatus(const std::vector<SlideState>& states) {
 }
 
 std::string DescribeStates(const Cohort& cohort, const std::vector<SlideState>& states) {
-  constexpr size_t kMostListed = 30;
+  constexpr size_t kMaxListed = 30;
   const Json counts = CountByStatus(states);
   std::vector<std::string> totals;
   for (const auto& [status, count] : counts.items())
@@ -292,14 +294,14 @@ std::string DescribeStates(const Cohort& cohort, const std::vector<SlideState>& 
   Table table{{"slide", "status", "error"}};
   for (const SlideStatus status :
        {SlideStatus::kFailed, SlideStatus::kHeld, SlideStatus::kPending}) {
-    for (size_t i = 0; i < states.size() && table.rows.size() < kMostListed; ++i) {
+    for (size_t i = 0; i < states.size() && table.rows.size() < kMaxListed; ++i) {
       if (states[i].status == status)
         table.rows.push_back({cohort.Rows()[i].slide_text, Name(status), states[i].error});
     }
   }
   return (table.rows.empty()
               ? ""
-              : ToText(table) + (table.rows.size() == kMostListed ? "...\n\n" : "\n")) +
+              : ToText(table) + (table.rows.size() == kMaxListed ? "...\n\n" : "\n")) +
          Join(totals) + "\n";
 }
 

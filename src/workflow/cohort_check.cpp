@@ -3,10 +3,11 @@
 #include "cdscore/batch/isolation.h"
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/text.h"
-#include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/spatial/outline_checks.h"
 #include "cdscore/workflow/many_slides.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -17,7 +18,7 @@ ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
   const SlideJob job = cohort.JobOf(row);
   SlideFrame frame{
       .glass = SlideFrame::Glass{{}, {1, 1}}};  // lets outlines be checked without their slide
-  std::optional<Survey> survey;
+  std::optional<TissueDetection> survey;
   std::vector<std::string> errors = {FailureOf(row.slide, [&] {
     if (has_cells) {
       frame = Detection::LoadSummary(cohort.FolderOf(row)).frame;
@@ -25,14 +26,15 @@ ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
     }
     const Slide slide(row.slide);
     frame = slide.Frame(slide.Resolution(job.settings.mpp));
-    if (thorough) method.RequireStain(job, survey.emplace(Survey::Of(slide, job.settings.mpp)));
+    if (thorough)
+      method.RequireStain(job, survey.emplace(TissueDetection::Of(slide, job.settings.mpp)));
   })};
   errors.push_back(FailureOf(row.regions.value_or(row.slide), [&] {
     if (job.settings.only_regions && !row.regions)
       throw Error("has no regions, which --only-regions needs");
     const OutlineFile file = OutlineFile::Read(row.regions, frame, job.settings.scoring);
     if (survey && row.regions)
-      RequireOutlinesOnTissue(file.outlines, survey->tissue, job.settings.scoring.least_on_tissue,
+      RequireOutlinesOnTissue(file.outlines, survey->tissue, job.settings.scoring.min_on_tissue,
                               file.path);
   }));
   std::erase(errors, "");
@@ -40,19 +42,19 @@ ItemReport CheckRow(const Cohort& cohort, const CohortRow& row, bool has_cells,
 }
 
 void WarnOfCopies(const Cohort& cohort, const std::vector<size_t>& rows) {
-  constexpr size_t kMostNamed = 10;
+  constexpr size_t kMaxNamed = 10;
   std::map<std::string, size_t> first_with;
   std::vector<std::string> copies;
   for (const size_t i : rows) {
     const CohortRow& row = cohort.Rows()[i];
     const std::string fingerprint = row.exclude.empty() ? cohort.FingerprintOf(row) : "";
     const size_t first = first_with.emplace(fingerprint, i).first->second;
-    if (first != i && !fingerprint.empty() && copies.size() < kMostNamed)
+    if (first != i && !fingerprint.empty() && copies.size() < kMaxNamed)
       copies.push_back(row.slide_text + " = " + cohort.Rows()[first].slide_text);
   }
   if (!copies.empty())
     LogWarning("slides with duplicate content: " + Join(copies) +
-               (copies.size() == kMostNamed ? ", ..." : ""));
+               (copies.size() == kMaxNamed ? ", ..." : ""));
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include "cdscore/workflow/cohort.h"
 #include "cdscore/workflow/commands.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -119,13 +121,13 @@ class CohortMergeCommand : public Command {
     ResultFolder result(
         output.At(output.Folder()), "merge.json",
         {settings_.manifest.filename(), settings_.merge.reference.value_or("").filename(),
-         settings_.merge.least_area_mm2});
+         settings_.merge.min_area_mm2});
     std::vector<SlideState> states = cohort.States();
     const PatientPool pool(cohort.GetManifest(), states, cohort.GetMeasure(),
-                           settings_.merge.least_area_mm2);
+                           settings_.merge.min_area_mm2);
     const Distribution own = pool.OwnDistribution();
     Json method = cohort.Method(states);
-    method["min_area_mm2"] = settings_.merge.least_area_mm2;
+    method["min_area_mm2"] = settings_.merge.min_area_mm2;
     const Distribution reference =
         settings_.merge.reference ? ReadReference(*settings_.merge.reference, method, own) : own;
     const Table patients = pool.ToTable(reference);

@@ -2,10 +2,11 @@
 
 #include <format>
 
-#include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
 #include "cdscore/io/files.h"
 #include "cdscore/workflow/methods.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -54,7 +55,7 @@ std::string WhatDiffers(const Json& stored, const Json& identity) {
 
 void MergeSettings::Declare(Options& options) {
   options.Add("reference", reference, "Take percentiles in another cohort's reference.json");
-  options.Add("min_area_mm2", least_area_mm2, "A patient's region under this has no density")
+  options.Add("min_area_mm2", min_area_mm2, "A patient's region under this has no density")
       .Within(0, 1000);
 }
 

@@ -36,7 +36,7 @@ class CohortSubmitCommand : public Command {
     const CohortCheck check = CheckCohort(cohort, rows, *method, /*thorough=*/dry_run_);
     const bool failed = !check.faulty.empty();
     const int largest_array =
-        dry_run_ || check.ready.empty() ? settings_.slurm.most_tasks : LargestArray();
+        dry_run_ || check.ready.empty() ? settings_.slurm.max_tasks : LargestArray();
     if (!dry_run_) {
       settings_.Store(out, method->Identity());
       cohort.CreateFolder();

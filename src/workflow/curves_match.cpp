@@ -8,6 +8,8 @@
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/curve_sets.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -62,7 +64,7 @@ class CurvesMatchCommand : public Command {
       Json& match = matches.emplace_back(Json{{"name", queries[i].name}});
       for (const size_t j : order)
         match["nearest"].push_back({{"name", targets[j].name}, {"distance", distances[i][j]}});
-      if (i >= kMostPlots) continue;
+      if (i >= kMaxPlots) continue;
       page.AddPlot({"Distance from the front (µm)",
                     "z-score",
                     {Line(queries[i].name, queries[i].series, 0),
@@ -81,7 +83,7 @@ class CurvesMatchCommand : public Command {
   }
 
  private:
-  static constexpr size_t kMostPlots = 24;
+  static constexpr size_t kMaxPlots = 24;
 
   // A tie counts against the true partner.
   Json Retrieval(const CurveSets& curves, const Rows& distances) const {

@@ -5,13 +5,15 @@
 #include "cdscore/annotation/read.h"
 #include "cdscore/spatial/detection.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
 // The same path as `detect`, tissue mask and artefacts included, so the figures are a user's.
-Findings Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellFinder& finder,
-                 const std::string& marker) {
-  const Survey survey = Survey::Of(slide, mpp);
+Detections Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellDetector& finder,
+                   const std::string& marker) {
+  const TissueDetection survey = TissueDetection::Of(slide, mpp);
 
   return finder.Find({.survey = survey,
                       .wanted = TissueInFields(survey, fields),
@@ -68,7 +70,7 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
   const Shape fields = entry.regions.empty() ? Shape() : ReadFields(entry.regions, frame);
 
   Cells truth;
-  Findings found;
+  Detections found;
   const auto read = [&](const fs::path& path) {
     return path.empty() ? Cells() : ReadCells(path, frame, context.labels.classes);
   };

@@ -12,7 +12,7 @@ void EvaluationTask::ForEachCase(const std::function<void(size_t i)>& work) cons
   ForEachSlide(files, [&](size_t i, bool /*alone*/) { work(i); });
 }
 
-cv::Mat TissueInFields(const Survey& survey, const Shape& fields) {
+cv::Mat TissueInFields(const TissueDetection& survey, const Shape& fields) {
   const Mask& tissue = survey.tissue;
   return fields.empty() ? tissue.pixels.clone()
                         : tissue.pixels & Dilated(Mask::Of(fields, tissue.raster).pixels, 2);

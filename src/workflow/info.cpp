@@ -4,10 +4,12 @@
 #include "cdscore/io/log.h"
 #include "cdscore/slide/slide_view.h"
 #include "cdscore/stain/stain_kind.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/many_slides.h"
 #include "cdscore/workflow/models.h"
-#include "cdscore/workflow/survey.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -23,7 +25,7 @@ Json StainOf(const Slide& slide) {
   const Box extent = ToBox(view.Bounds(), view.Downsample());
   const Raster raster{extent.min, view.Downsample(), rgb.size(), extent};
   const std::optional<Stain> stain =
-      Survey::Of(slide, Mpp{4 / raster.step}, {rgb, raster, {4}}).look.stain;
+      TissueDetection::Of(slide, Mpp{4 / raster.step}, {rgb, raster, {4}}).look.stain;
   return stain ? Json(Name(*stain)) : Json();
 }
 

@@ -3,12 +3,14 @@
 
 #include "cdscore/core/text.h"
 #include "cdscore/dataset/mask_labels.h"
+#include "cdscore/image/mask_file.h"
 #include "cdscore/metrics/bootstrap.h"
 #include "cdscore/report/comparison.h"
-#include "cdscore/image/mask_file.h"
-#include "cdscore/workflow/area_meter.h"
+#include "cdscore/workflow/area_segmenter.h"
 #include "cdscore/workflow/evaluator.h"
-#include "cdscore/workflow/mask_judge.h"
+#include "cdscore/workflow/mask_metrics.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -176,14 +178,14 @@ class MaskEvaluator : public Evaluator {
     return truth;
   }
 
-  MaskOutcome Measure(const DatasetEntry& entry, const AreaMeter& meter, Json& method) const {
+  MaskOutcome Measure(const DatasetEntry& entry, const AreaSegmenter& meter, Json& method) const {
     const Slide slide(entry.image);
-    const Survey survey = Survey::Of(slide, entry.mpp);
+    const TissueDetection survey = TissueDetection::Of(slide, entry.mpp);
     MaskTruth truth = TruthOf(entry, slide.Frame(survey.mpp), slide.Info().size);
-    const AreaMeter::Fitted fitted =
+    const AreaSegmenter::Fitted fitted =
         meter.Fit(survey, TissueInFields(survey, truth.fields), settings_.labels.marker);
     method = fitted.description;
-    MaskJudge judge(std::move(truth), fitted.view.Downsample(), survey.mpp);
+    MaskMetrics judge(std::move(truth), fitted.view.Downsample(), survey.mpp);
     fitted.LabelSlide(survey, "", [&](size_t /*index*/, cv::Rect pixels, const cv::Mat& labels) {
       judge.Add(pixels, labels);
     });
@@ -199,15 +201,15 @@ class MaskEvaluator : public Evaluator {
     const auto length = [&](const char* pointer) {
       return cv::saturate_cast<int>(NumberAt(method, pointer).value_or(0));
     };
-    MaskJudge judge(TruthOf(entry, stored.frame, {length("/width_px"), length("/height_px")}),
-                    downsample, stored.mpp);
+    MaskMetrics judge(TruthOf(entry, stored.frame, {length("/width_px"), length("/height_px")}),
+                      downsample, stored.mpp);
     ReadMaskFile(mask, [&](cv::Rect pixels, const cv::Mat& labels) { judge.Add(pixels, labels); });
     return judge.Finish();
   }
 
   const EvaluationSettings& settings_;
   ClassMap classes_;
-  std::optional<AreaMeter> meter_;
+  std::optional<AreaSegmenter> meter_;
 };
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include "cdscore/report/comparison.h"
 #include "cdscore/report/node_report.h"
 #include "cdscore/workflow/evaluator.h"
-#include "cdscore/workflow/node_meter.h"
+#include "cdscore/workflow/node_detector.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -12,7 +14,7 @@ double Dice(const Shape& a, const Shape& b) {
   return Ratio(2 * Area(Intersection(a, b)), Area(a) + Area(b)).value_or(0);
 }
 
-NodeOutcome Judge(const NodeMeter::Result& found, const std::vector<Shape>& truth) {
+NodeOutcome Judge(const NodeDetector::Result& found, const std::vector<Shape>& truth) {
   const Json& summary = found.slide.summary;
   NodeOutcome outcome{.has_node = !truth.empty(),
                       .score = NumberAt(summary, "/score").value_or(0),
@@ -31,7 +33,7 @@ NodeOutcome Judge(const NodeMeter::Result& found, const std::vector<Shape>& trut
   return outcome;
 }
 
-NodeMeter::Result ReadResult(const fs::path& outlines) {
+NodeDetector::Result ReadResult(const fs::path& outlines) {
   const Detection slide = Detection::LoadSummary(outlines.parent_path());
   if (!slide.summary.contains("verdict"))
     throw Error(outlines, "is not a result of cdscore nodes; give results of one kind");
@@ -54,8 +56,8 @@ class NodeEvaluator : public Evaluator {
     task.ForEachCase([&](size_t i) {
       DatasetEntry entry = task.cases[i].entry;
       if (entry.image.empty()) entry.regions = entry.cells;  // from --truth
-      const NodeMeter::Result found = meter_ ? meter_->Find(Slide(entry.image), entry.mpp)
-                                             : ReadResult(task.cases[i].predictions);
+      const NodeDetector::Result found = meter_ ? meter_->Find(Slide(entry.image), entry.mpp)
+                                                : ReadResult(task.cases[i].predictions);
       const SlideFrame frame = found.slide.frame.WithQuPathCrop(settings_.comparison.qupath_crop);
       outcomes[i] = Judge(found, settings_.nodes.ReadNodes(entry, frame));
       outcomes[i].patient = entry.group;
@@ -97,7 +99,7 @@ class NodeEvaluator : public Evaluator {
 
  private:
   const EvaluationSettings& settings_;
-  std::optional<NodeMeter> meter_;
+  std::optional<NodeDetector> meter_;
 };
 
 }  // namespace

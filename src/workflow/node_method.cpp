@@ -1,14 +1,14 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/report/node_report.h"
 #include "cdscore/workflow/methods.h"
-#include "cdscore/workflow/node_meter.h"
+#include "cdscore/workflow/node_detector.h"
 
 namespace cdscore {
 namespace {
 
 class NodeMethod : public SlideMethod {
  public:
-  explicit NodeMethod(const FinderSettings& settings) : meter_(settings) {}
+  explicit NodeMethod(const ModelSettings& settings) : meter_(settings) {}
 
   const Json& Identity() const override { return meter_.Identity(); }
 
@@ -18,10 +18,10 @@ class NodeMethod : public SlideMethod {
     result.IsSourceOf(kScoresFile);
     auto [found, nodes] = meter_.Find(slide, job.settings.mpp);
     const Json finder = RecordOf(job.settings.finder);
-    job.Sign(found.summary, {{"model", finder.at("model").at(0)},
-                             {"mpp", Field<std::optional<Mpp>>::Write(job.settings.mpp)},
-                             {"stain", finder.at("stain")},
-                             {"device", finder.at("device")}});
+    job.AddProvenance(found.summary, {{"model", finder.at("model").at(0)},
+                                      {"mpp", Field<std::optional<Mpp>>::Write(job.settings.mpp)},
+                                      {"stain", finder.at("stain")},
+                                      {"device", finder.at("device")}});
     found.summary["config"].erase("regions");
     result.Write(kNodesFile, RegionsGeoJson(nodes, found.frame.qupath_origin, kTintColour));
     NodeSlideReport(found, nodes).WriteTo(result);
@@ -30,12 +30,12 @@ class NodeMethod : public SlideMethod {
   }
 
  private:
-  NodeMeter meter_;
+  NodeDetector meter_;
 };
 
 }  // namespace
 
-std::unique_ptr<SlideMethod> MakeNodeMethod(const FinderSettings& finder) {
+std::unique_ptr<SlideMethod> MakeNodeMethod(const ModelSettings& finder) {
   return std::make_unique<NodeMethod>(finder);
 }
 

@@ -3,8 +3,10 @@
 #include "cdscore/annotation/polygons.h"
 #include "cdscore/core/text.h"
 #include "cdscore/nodes/node_image.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "cdscore/workflow/many_slides.h"
-#include "cdscore/workflow/survey.h"
+
+#include <algorithm>
 
 namespace cdscore {
 
@@ -22,7 +24,7 @@ NodeData NodeRecipe::Load(const Recipe& recipe) const {
   if (recipe.sources.size() > 1)
     throw UsageError("a node model learns from one data set; join the manifests");
   if (grid.depths.empty() || grid.trees.empty() || grid.learning_rates.empty() ||
-      grid.gammas.empty() || grid.least_child_weights.empty())
+      grid.gammas.empty() || grid.min_child_weights.empty())
     throw UsageError("grid: each list needs a value");
   const SourceSettings& source = recipe.sources[0];
   Dataset dataset = labels.ReadDataset(source.path, source.mpp);
@@ -45,7 +47,8 @@ NodeData NodeRecipe::Load(const Recipe& recipe) const {
     const std::vector<Shape> nodes = labels.ReadNodes(entry, slide.Frame(mpp));
     if (entry.has_node == true && nodes.empty())
       throw Error(entry.image, "has a node and no outline; outline it, or leave it out");
-    const Survey survey = Survey::Of(slide, mpp, Standardised(ReadNodeOverview(slide, mpp)));
+    const TissueDetection survey =
+        TissueDetection::Of(slide, mpp, Standardised(ReadNodeOverview(slide, mpp)));
     for (const Shape& node : nodes) {
       if (!Bounds(node).Overlaps(survey.overview.raster.extent))
         throw Error(entry.regions,

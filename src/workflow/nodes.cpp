@@ -8,6 +8,8 @@
 #include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/slide_call.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -34,7 +36,7 @@ struct NodeRows {
 class NodesCommand : public Command {
  public:
   void Declare(Options& options) override {
-    FinderSettings& finder = call_.settings.finder;
+    ModelSettings& finder = call_.settings.finder;
     options
         .Add("slides", call_.slides,
              "H&E slides or overviews; or one cohort manifest, or one folder")
@@ -112,7 +114,7 @@ class NodesCommand : public Command {
   }
 
   Outcome Commit(const NodeRows& rows, ResultFolder& result, const Output& output) {
-    constexpr size_t kMostListed = 30;
+    constexpr size_t kMaxListed = 30;
     result.Write("nodes.csv", ToCsv(TableOf(rows.slides)));
     std::vector<std::pair<std::string, std::string>> columns;
     for (const std::string name :
@@ -125,7 +127,7 @@ class NodesCommand : public Command {
       verdicts[TextAt(row, "/verdict")] = verdicts.value(TextAt(row, "/verdict"), 0) + 1;
     result.Commit(
         {{"verdicts", verdicts}, {"versions", Versions()}, {"config", Options(*this).Record()}});
-    const Table table = rows.slides.size() > kMostListed
+    const Table table = rows.slides.size() > kMaxListed
                             ? TableOf(Json::array({verdicts}))
                             : TableOf(rows.slides, {{"slide", "/slide"},
                                                     {"verdict", "/verdict"},

@@ -1,14 +1,16 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/random.h"
 #include "cdscore/core/text.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/io/codecs.h"
 #include "cdscore/io/log.h"
 #include "cdscore/io/table.h"
 #include "cdscore/slide/slide_view.h"
-#include "cdscore/image/tiff_writer.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/many_slides.h"
-#include "cdscore/workflow/survey.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -62,7 +64,7 @@ class SampleCommand : public Command {
  private:
   void SampleSlide(size_t index, ResultFolder& result, Table& manifest) const {
     const Slide slide(slides_[index]);
-    const Survey survey = Survey::Of(slide, mpp_);
+    const TissueDetection survey = TissueDetection::Of(slide, mpp_);
     std::vector<cv::Rect> squares =
         TissueSquares(survey.tissue, slide.Info().bounds, cvRound(survey.mpp.ToPixels(side_)));
     if (squares.empty())

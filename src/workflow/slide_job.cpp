@@ -57,7 +57,7 @@ OutlineFile SlideJob::ReadOutlines(const SlideFrame& frame) const {
   return OutlineFile::Read(regions, frame, settings.scoring);
 }
 
-void SlideJob::Sign(Json& summary, const Json& recorded) const {
+void SlideJob::AddProvenance(Json& summary, const Json& recorded) const {
   if (!settings.marker.empty()) summary["marker"] = settings.marker;
   for (const std::string& note : notes) summary["warnings"].push_back(note);
   summary["slide_fingerprint"] = Fingerprint(slide);
@@ -69,15 +69,15 @@ void SlideJob::Sign(Json& summary, const Json& recorded) const {
     LogWarning(BaseName(slide) + ": " + Display(warning));
 }
 
-AskedTissue::AskedTissue(const SlideJob& job, const Slide& slide, const OutlineFile& outlines)
-    : survey(Survey::Of(slide, job.settings.mpp)),
+RequestedRegion::RequestedRegion(const SlideJob& job, const Slide& slide,
+                                 const OutlineFile& outlines)
+    : survey(TissueDetection::Of(slide, job.settings.mpp)),
       pieces(survey.tissue, survey.mpp),
       wanted(survey.tissue.pixels.clone()) {
   const ScoreSettings& scoring = job.settings.scoring;
   const Raster& raster = survey.overview.raster;
   if (job.regions)
-    RequireOutlinesOnTissue(outlines.outlines, survey.tissue, scoring.least_on_tissue,
-                            *job.regions);
+    RequireOutlinesOnTissue(outlines.outlines, survey.tissue, scoring.min_on_tissue, *job.regions);
   RequirePieces(scoring.excluded_pieces, pieces.Count());
   const auto skip = [&](const char* name, const cv::Mat& part) {
     Mask removed{raster, wanted & part};

@@ -12,6 +12,8 @@
 #include "cdscore/tissue/slide_checks.h"
 #include "cdscore/tissue/staining.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -38,7 +40,7 @@ Json PieceFigures(const Detection& detection, const PieceMap& map) {
   return figures;
 }
 
-std::vector<std::string> Warnings(const Survey& survey, Stain stain, double tissue_mm2,
+std::vector<std::string> Warnings(const TissueDetection& survey, Stain stain, double tissue_mm2,
                                   double artefact_mm2) {
   std::vector<std::string> warnings;
   if (tissue_mm2 == 0)
@@ -69,7 +71,7 @@ std::vector<std::string> Warnings(const Survey& survey, Stain stain, double tiss
 
 }  // namespace
 
-Raster FieldGrid(const Survey& survey) {
+Raster FieldGrid(const TissueDetection& survey) {
   return Raster::Over(survey.overview.raster.extent, survey.mpp.ToPixels({140}));
 }
 
@@ -90,9 +92,9 @@ std::vector<Snapshot> PickFields(const Raster& grid, const std::vector<cv::Mat>&
   return fields;
 }
 
-Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
+Detection SummariseTissue(const RequestedRegion& asked, const AnalysedRegion& analysed,
                           const std::string& marker) {
-  const Survey& survey = asked.survey;
+  const TissueDetection& survey = asked.survey;
   const Slide& slide = survey.slide;
   const Mpp mpp = survey.mpp;
   const Raster& raster = survey.overview.raster;
@@ -100,9 +102,9 @@ Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
   std::optional<Microns> nucleus_size;
   tbb::parallel_invoke(
       [&] {
-        nucleus_size = MeasureNucleusSize(slide.Recoloured(searched.as_dab), mpp, searched.mask);
+        nucleus_size = MeasureNucleusSize(slide.Recoloured(analysed.as_dab), mpp, analysed.mask);
       },
-      [&] { detection.pieces = asked.pieces.Split(searched.mask.Outline()); },
+      [&] { detection.pieces = asked.pieces.Split(analysed.mask.Outline()); },
       [&] {
         // A small region's overview is too coarse to look at.
         constexpr int kLongestSide = 1400;
@@ -113,7 +115,7 @@ Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
   Json artefact_areas;
   double artefact_mm2 = 0;
   for (const Artefact artefact : kArtefacts) {
-    Mask mask{raster, searched.artefacts == static_cast<int>(artefact)};
+    Mask mask{raster, analysed.artefacts == static_cast<int>(artefact)};
     const double area = mpp.ToMm2(mask.Area());
     artefact_areas[Name(artefact)] = area;
     artefact_mm2 += area;
@@ -126,13 +128,13 @@ Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
     if (region.name == kNotAnalysed) unread_mm2 += mpp.ToMm2(Area(region.shape));
     if (!region.shape.empty()) detection.left_out.push_back(region);
   }
-  const double tissue_mm2 = mpp.ToMm2(searched.mask.Area());
-  std::vector<std::string> warnings = Warnings(survey, searched.stain, tissue_mm2, artefact_mm2);
+  const double tissue_mm2 = mpp.ToMm2(analysed.mask.Area());
+  std::vector<std::string> warnings = Warnings(survey, analysed.stain, tissue_mm2, artefact_mm2);
   if (unread_mm2 > 0)
     warnings.push_back(
         Readable(unread_mm2, 2) +
         " mm2 of tissue away from the regions was not analysed, and is in no figure.");
-  const bool is_ihc = searched.stain == Stain::kIhc;
+  const bool is_ihc = analysed.stain == Stain::kIhc;
   Json held = Json::array();
   if (nucleus_size) {
     if (const auto reason =
@@ -142,8 +144,8 @@ Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
   detection.summary = DescribeSlide(survey);
   detection.summary.update(
       {{"held", held},
-       {"stain", Name(searched.stain)},
-       {"chromogen", is_ihc ? Json(Name(searched.chromogen)) : Json()},
+       {"stain", Name(analysed.stain)},
+       {"chromogen", is_ihc ? Json(Name(analysed.chromogen)) : Json()},
        {"marker", nullptr},
        {"tissue_area_mm2", tissue_mm2},
        {"artefact_area_mm2", artefact_mm2},
@@ -155,7 +157,7 @@ Detection SummariseTissue(const AskedTissue& asked, const Searched& searched,
   return detection;
 }
 
-Json DescribeSlide(const Survey& survey) {
+Json DescribeSlide(const TissueDetection& survey) {
   const Slide& slide = survey.slide;
   return {{"name", BaseName(slide.Path())},
           {"format", slide.Info().format},
@@ -165,38 +167,39 @@ Json DescribeSlide(const Survey& survey) {
           {"white_point", survey.white_point.val}};
 }
 
-Detection SummariseCells(const AskedTissue& asked, Findings findings, const std::string& marker) {
-  const Survey& survey = asked.survey;
+Detection SummariseCells(const RequestedRegion& asked, Detections detections,
+                         const std::string& marker) {
+  const TissueDetection& survey = asked.survey;
   const Slide& slide = survey.slide;
-  const Detector* likelihood = findings.likelihood;
-  const Census census{survey.mpp.ToMm2(findings.mask.Area()), CountByClass(findings.cells)};
+  const Detector* likelihood = detections.likelihood;
+  const Census census{survey.mpp.ToMm2(detections.mask.Area()), CountByClass(detections.cells)};
   Detection detection;
   std::vector<Snapshot> fields;
   Staining staining;
   std::optional<StainedArea> stained;
   tbb::parallel_invoke(
-      [&] { detection = SummariseTissue(asked, findings, marker); },
+      [&] { detection = SummariseTissue(asked, detections, marker); },
       [&] {
-        if (findings.stain == Stain::kIhc && MarksImmuneCells(marker))
-          stained = StainedArea::Of(findings.overview, findings.mask);
+        if (detections.stain == Stain::kIhc && MarksImmuneCells(marker))
+          stained = StainedArea::Of(detections.overview, detections.mask);
       },
       [&] {
         const Raster grid = FieldGrid(survey);
         std::vector<cv::Mat> counts;
         for (const CellClass type : kClasses)
           counts.push_back(
-              CountsOn(grid, findings.cells, likelihood != nullptr ? CellClass::kImmune : type));
+              CountsOn(grid, detections.cells, likelihood != nullptr ? CellClass::kImmune : type));
         fields = PickFields(grid, counts, [&](const Box& field) {
           return likelihood != nullptr ? likelihood->ShowLikelihood(
-                                             slide.Recoloured(findings.as_dab), survey.mpp, field)
+                                             slide.Recoloured(detections.as_dab), survey.mpp, field)
                                        : Snapshot::Of(slide, field, 1000);
         });
         // Its warnings rest on the cells that are not immune.
         if (likelihood == nullptr)
-          staining =
-              JudgeStaining(findings.overview, findings.cells, findings.stain, census.area_mm2);
+          staining = JudgeStaining(detections.overview, detections.cells, detections.stain,
+                                   census.area_mm2);
       });
-  detection.cells = std::move(findings.cells);
+  detection.cells = std::move(detections.cells);
   detection.fields = std::move(fields);
 
   Json& summary = detection.summary;
@@ -213,7 +216,7 @@ Detection SummariseCells(const AskedTissue& asked, Findings findings, const std:
     if (const std::optional<std::string> reason = CheckCountAgainstStain(census.counts, *stained))
       summary["held"].push_back(*reason);
   }
-  summary["model"] = findings.model;
+  summary["model"] = detections.model;
   summary["pieces"] = PieceFigures(detection, asked.pieces);
   return detection;
 }

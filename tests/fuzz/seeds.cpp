@@ -3,13 +3,13 @@
 #include <turbojpeg.h>
 #include <cstring>
 
+#include "cdscore/image/image_codecs.h"
+#include "cdscore/image/mask_file.h"
+#include "cdscore/image/tiff_writer.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/json.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/nodes/booster.h"
-#include "cdscore/image/image_codecs.h"
-#include "cdscore/image/mask_file.h"
-#include "cdscore/image/tiff_writer.h"
 
 namespace cdscore {
 namespace {
@@ -109,7 +109,7 @@ std::string ScorerAround(const std::string& trees) {
 std::vector<std::string> ScorerSeeds() {
   const cv::Mat_<float> rows({6, 2}, {0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5});
   const std::string trees =
-      Booster(rows, {0, 0, 1, 1, 0, 0}, {.trees = 2, .least_child_weight = 0}).ToJson();
+      Booster(rows, {0, 0, 1, 1, 0, 0}, {.trees = 2, .min_child_weight = 0}).ToJson();
   return {trees, ScorerAround(trees)};
 }
 

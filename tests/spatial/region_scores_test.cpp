@@ -3,6 +3,8 @@
 #include "cdscore/spatial/curve.h"
 #include "support/slides.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -146,14 +148,14 @@ TEST(Margins, APlantedProfileIsRecovered) {
   EXPECT_FALSE(curve.bins[0].Density());
 }
 
-TEST(SegmentTree, EqualsBruteForce) {
+TEST(SegmentBvh, EqualsBruteForce) {
   for (int seed = 0; seed < 40; ++seed) {
     Random random{seed};
     const std::vector<Point> points = Centres(RandomCells(2 + seed * 3, 100, random));
     std::vector<Segment> segments;
     for (size_t i = 1; i < points.size(); ++i)
       segments.push_back({points[i - 1], points[i - 1] + (points[i] - points[i - 1]) * 0.1});
-    const SegmentTree tree(segments);
+    const SegmentBvh tree(segments);
     for (const Point point : Centres(RandomCells(50, 120, random))) {
       double least = INFINITY;
       for (const Segment& segment : segments)

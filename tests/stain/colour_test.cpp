@@ -3,6 +3,8 @@
 #include "cdscore/stain/pixel_labels.h"
 #include "support/slides.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -12,7 +14,7 @@ TEST(Deconvolution, EqualsScikitImage) {
       {{120, 70, 30}, 0.2007309}, {{60, 70, 160}, 0},        {{240, 240, 240}, 0.0038701},
       {{0, 0, 0}, 0.8819505},     {{35, 20, 15}, 0.2177941}, {{200, 150, 110}, 0.0807808}};
   for (const auto& [pixel, dab] : expected)
-    EXPECT_NEAR(std::max(DabMeter().Of(pixel), 0.F), dab, 1e-6) << pixel;
+    EXPECT_NEAR(std::max(DabChannel().Of(pixel), 0.F), dab, 1e-6) << pixel;
 }
 
 TEST(Kapur, MaximisesTheSumOfBothEntropies) {

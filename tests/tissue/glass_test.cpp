@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/workflow/survey.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "support/other_labs.h"
 #include "support/slides.h"
 
@@ -10,7 +10,7 @@ namespace {
 constexpr Mpp kMpp{1};
 
 cv::Mat Section() { return Simulate({{1500}, {1100}, kMpp}).rgb; }
-Survey SurveyOf(const cv::Mat& rgb) { return Survey::Of(Slide(rgb), kMpp); }
+TissueDetection SurveyOf(const cv::Mat& rgb) { return TissueDetection::Of(Slide(rgb), kMpp); }
 
 cv::Vec3b RandomGlass(Random& random) {
   const double lamp = random.Uniform(130, 250);
@@ -20,7 +20,7 @@ cv::Vec3b RandomGlass(Random& random) {
 
 // What can be tissue once the artefacts are out.
 double CleanArea(const cv::Mat& rgb) {
-  const Survey survey = SurveyOf(rgb);
+  const TissueDetection survey = SurveyOf(rgb);
   return survey.WithoutArtefacts(survey.tissue.pixels, {}, true).mask.Area();
 }
 
@@ -57,9 +57,9 @@ TEST(Glass, IsFoundAtAnyTintAndBrightnessAndInsideAnyBorder) {
 
 TEST(Glass, ARegionWithoutAnyIsBalancedAlikeUnderEveryLamp) {
   const cv::Mat region = Section()({250, 300, 500, 450});
-  const Survey plain = SurveyOf(region);
+  const TissueDetection plain = SurveyOf(region);
   for (const cv::Vec3b& glass : {cv::Vec3b(243, 243, 216), {214, 228, 243}, {200, 200, 200}}) {
-    const Survey tinted = SurveyOf(OnGlassOf(region, glass));
+    const TissueDetection tinted = SurveyOf(OnGlassOf(region, glass));
     EXPECT_LT(MeanDifference(tinted.overview.rgb, plain.overview.rgb), 1) << glass;
     EXPECT_EQ(tinted.tissue.Area(), region.total()) << glass;
   }

@@ -1,25 +1,25 @@
 #include <opencv2/imgproc.hpp>
 #include "cdscore/dataset/dataset.h"
-#include "cdscore/slide/slide_view.h"
 #include "cdscore/image/tiff_writer.h"
+#include "cdscore/slide/slide_view.h"
 #include "cdscore/tissue/focus.h"
 #include "cdscore/tissue/pieces.h"
-#include "cdscore/workflow/survey.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "support/slides.h"
 
 namespace cdscore {
 namespace {
 
 double TissueMm2(const cv::Mat& rgb, Mpp mpp) {
-  return mpp.ToMm2(Survey::Of(Slide(rgb), mpp).tissue.Area());
+  return mpp.ToMm2(TissueDetection::Of(Slide(rgb), mpp).tissue.Area());
 }
 
 // Shares of the whole image, by artefact.
 std::map<Artefact, double> ArtefactShares(const Slide& slide, Mpp mpp) {
-  const Survey survey = Survey::Of(slide, mpp);
+  const TissueDetection survey = TissueDetection::Of(slide, mpp);
   cv::Mat found =
       FindArtefacts(survey.overview, survey.tissue, survey.look.stain.value_or(Stain::kIhc));
-  FocusMeter focus(survey.overview.raster.extent, mpp);
+  BlurDetector focus(survey.overview.raster.extent, mpp);
   const SlideView view(slide, 0.48 / mpp.value, 1.1);
   const std::vector<Tile> tiles = PlanTiles(view, survey.tissue, {});
   ForEachTile(view, tiles,
@@ -42,7 +42,7 @@ TEST_F(TissueMask, MeasuresAKnownAreaHoweverPaleTheStain) {
     SimulatedSlide slide = Simulate({{2000}, {1500}, {1}});
     slide.rgb.convertTo(slide.rgb, CV_8U, strength, 243 * (1 - strength));
     WriteTiff("a.tif", slide.rgb, slide.mpp, TiffCompression::kJpeg);
-    EXPECT_NEAR(Survey::Of(Slide("a.tif"), {}).tissue.Area() / Area(slide.tissue), 1,
+    EXPECT_NEAR(TissueDetection::Of(Slide("a.tif"), {}).tissue.Area() / Area(slide.tissue), 1,
                 strength < 1 ? 0.03 : 0.01)
         << strength;
   }
@@ -115,7 +115,7 @@ TEST(Artefacts, ABlurredPenMarkOnGlassLeavesNoTissueBehind) {
   cv::Mat rgb(2000, 2000, CV_8UC3, cv::Scalar::all(243));
   cv::line(rgb, {400, 400}, {1600, 1500}, {30, 130, 90}, 300);
   cv::GaussianBlur(rgb, rgb, {}, 20);
-  const Survey survey = Survey::Of(Slide(rgb), Mpp{1});
+  const TissueDetection survey = TissueDetection::Of(Slide(rgb), Mpp{1});
   const cv::Mat clean = FindArtefacts(survey.overview, survey.tissue, Stain::kIhc) == 0;
   EXPECT_EQ(cv::countNonZero(survey.tissue.pixels & clean), 0);
 }
@@ -183,7 +183,7 @@ TEST_F(RealTissue, NoIhcImageIsTakenForHeNorTheReverse) {
     int recognised = 0;
     for (const std::string& set : sets) {
       for (const DatasetEntry& entry : ReadDataset(RealData("data/" + set), {}, {}).entries) {
-        const StainLook look = Survey::Of(Slide(entry.image), entry.mpp).look;
+        const StainLook look = TissueDetection::Of(Slide(entry.image), entry.mpp).look;
         ++images;
         if (!look.stain) continue;
         ++recognised;
@@ -198,7 +198,7 @@ TEST_F(RealTissue, NoIhcImageIsTakenForHeNorTheReverse) {
        {"data/slides/node-cytokeratin.ndpi", "data/distractors/cytokeratin-node-1.jpg",
         "data/distractors/cytokeratin-node-2.jpg", "data/distractors/cytokeratin-node-3.jpg",
         "formats/svs/1065626.svs", "formats/ome-tiff/OS-2-ndpi.ome.tif"}) {
-    EXPECT_EQ(Survey::Of(Slide(RealData(path)), Mpp{0.5}).look.stain, Stain::kIhc) << path;
+    EXPECT_EQ(TissueDetection::Of(Slide(RealData(path)), Mpp{0.5}).look.stain, Stain::kIhc) << path;
   }
 }
 

@@ -44,8 +44,8 @@ TEST_F(PublishedNetwork, BoxCodesInvertAndOverlapIsOfTheWeakerBox) {
     EXPECT_NEAR(Decode(Encode(box, anchor), anchor).SharedArea(box), box.Area(), 1e-3);
   }
   const Cell strong{{0, 0}, 40, 40, 0.9F};
-  EXPECT_EQ(SuppressWeaker({strong, {{20.5, 0}, 10, 10, 0.5F}}, {60, kPublishedOverlap}).size(), 1);
-  EXPECT_EQ(SuppressWeaker({strong, {{21.5, 0}, 10, 10, 0.5F}}, {60, kPublishedOverlap}).size(), 2);
+  EXPECT_EQ(SuppressWeaker({strong, {{20.5, 0}, 10, 10, 0.5F}}, {60, kRetinaNetOverlap}).size(), 1);
+  EXPECT_EQ(SuppressWeaker({strong, {{21.5, 0}, 10, 10, 0.5F}}, {60, kRetinaNetOverlap}).size(), 2);
 }
 
 TEST_F(PublishedNetwork, LearnsAndRunsInThePapersTilingAndOurs) {

@@ -20,10 +20,10 @@ std::string ScoreGroup(double score);
 // Pools each patient's slides of one marker, as total amount over total area.
 class PatientPool {
  public:
-  // A region under `least_area_mm2` has no density. Throws if one marker's slides were scored with
+  // A region under `min_area_mm2` has no density. Throws if one marker's slides were scored with
   // different models.
   PatientPool(const Manifest& manifest, const std::vector<SlideState>& states,
-              const Measure& measure, double least_area_mm2);
+              const Measure& measure, double min_area_mm2);
 
   Distribution OwnDistribution() const;
   // patients.csv. The score is the mean of the percentiles of each marker in core and margin.
@@ -53,7 +53,7 @@ class PatientPool {
   std::optional<double> Density(const Pooled* pooled) const;
 
   const Measure& measure_;
-  double least_area_mm2_;
+  double min_area_mm2_;
   std::vector<std::string> markers_;
   std::vector<Patient> patients_;
 };

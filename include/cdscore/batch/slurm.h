@@ -11,7 +11,7 @@ struct SlurmSettings {
   std::string memory = "4G";
   int cpus = 4;
   std::optional<int> throttle;
-  int most_tasks = 1000;
+  int max_tasks = 1000;
   std::vector<std::string> extra;
 
   void Declare(Options& options);

@@ -18,8 +18,8 @@ cv::Mat LikelihoodMap(const HeadMaps& logits);
 cv::Mat LikelihoodByPixel(const cv::Mat& map, cv::Size image);
 
 // Loy and Zelinsky's fast radial symmetry transform, for bright spots of up to `largest_radius`
-// pixels. Gradients under `least_gradient` take no part.
-cv::Mat RadialSymmetry(const cv::Mat& image, int largest_radius, float least_gradient);
+// pixels. Gradients under `min_gradient` take no part.
+cv::Mat RadialSymmetry(const cv::Mat& image, int largest_radius, float min_gradient);
 
 // Each connected part of the map's radial symmetry above `threshold` is an immune cell, scored by
 // its peak. Parts that stay below it follow as weak cells, down to `lowest_score`. In the pixels

@@ -4,10 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include <cstdint>
+
 namespace cdscore {
 
 // An image that is not tiled is held in memory whole.
-inline constexpr int64_t kMostUntiledPixels = int64_t{20'000} * 20'000;
+inline constexpr int64_t kMaxUntiledPixels = int64_t{20'000} * 20'000;
 void RequireFitsInMemory(int64_t width, int64_t height);
 
 // Images are 8-bit RGB. Decoding throws an Error that names no file, also for a cut-off stream.

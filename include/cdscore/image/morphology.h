@@ -18,7 +18,7 @@ cv::Mat DistanceTo(const cv::Mat& mask);
 
 // Clears each connected part for which drop(area, bounds) holds, in pixels.
 void DropParts(cv::Mat& mask, const std::function<bool(int area, cv::Rect bounds)>& drop);
-void DropSmallParts(cv::Mat& mask, double least_area);
+void DropSmallParts(cv::Mat& mask, double min_area);
 // A hole that the image's edge cuts counts too.
 void FillSmallHoles(cv::Mat& mask, double largest_area);
 

@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 inline constexpr int kFormatVersion = 1;
 inline constexpr int kDeepestNesting = 100;
 // Of an object. They are kept in order and found by search.
-inline constexpr size_t kMostMembers = 10'000;
+inline constexpr size_t kMaxMembers = 10'000;
 
 // `file` names the source in errors. Each object in an array is offered to `consume` once it is
 // whole, and is left out of the result if that returns true.

@@ -19,7 +19,7 @@ enum class MatchingRule : uint8_t {
 inline constexpr Microns kMatchingRadius{5.75};
 
 // It is cubic.
-inline constexpr size_t kMostCellsForAssignFirst = 5000;
+inline constexpr size_t kMaxCellsForAssignFirst = 5000;
 
 struct MatchingProtocol {
   double radius = 0;  // in the points' unit

@@ -8,10 +8,12 @@
 
 #include "cdscore/core/units.h"
 
+#include "cdscore/core/cell.h"
+
 namespace cdscore {
 
 // The groups of layers that can learn at different rates.
-enum class Part : uint8_t { kBackbone, kPyramid, kHead };
+enum class ParameterGroup : uint8_t { kBackbone, kPyramid, kHead };
 
 // A convolution, plus a residual if it has one, then a ReLU if it has one. Layers refer to earlier
 // layers by index, and those of one name share their weights.
@@ -33,7 +35,7 @@ struct Layer {
   bool relu = true;
   bool normalised = true;  // while it trains
   Operation operation = kConvolution;
-  Part part = Part::kBackbone;
+  ParameterGroup group = ParameterGroup::kBackbone;
   // Of an output, which is a layer that no other reads: the bias that its first channels start at.
   std::vector<float> prior;
 
@@ -63,7 +65,7 @@ struct Architecture {
     kCompact,
     // Wilm et al.: ResNet-18, and for each of kPyramidStrides an output of class logits and one of
     // boxes; see anchors.h.
-    kPublished,
+    kRetinaNet,
     // Aprupe et al.: for each patch of kPatchSide, kPatchStride apart, the logit of a stained cell
     // at its centre.
     kLikelihood,
@@ -80,7 +82,7 @@ struct Architecture {
   // With an ImageNet backbone it takes ImageNet's colours, and runs in float32 only.
   bool imagenet = false;
   // What a tile needs, and can bear, to give the same result as its neighbours.
-  int least_margin = 32;
+  int min_margin = 32;
   int largest_tile = 4096;
   TensorShapes frozen;  // the tensors of its transformer stages
   CellHead head = CellHead::kClasses;
@@ -105,7 +107,7 @@ enum HeadChannel : uint8_t {
   kClassLogits = 5,  // with CellHead::kClasses, of P(class | cell)
   kStained = 5,      // otherwise the logit of P(stained | cell)
   kEpithelial = 6,   // and that of P(epithelial | cell)
-  kMostHeadChannels = 8,
+  kMaxHeadChannels = 8,
 };
 inline constexpr double kAnchorSide = 14;
 

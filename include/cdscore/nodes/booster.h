@@ -12,7 +12,7 @@ struct BoosterSettings {
   int trees = 100;
   double learning_rate = 0.1;
   double gamma = 0;
-  double least_child_weight = 1;
+  double min_child_weight = 1;
 };
 
 // XGBoost's binary classifier, on the calling thread. A row of floats is a case.

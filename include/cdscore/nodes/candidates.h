@@ -41,7 +41,7 @@ struct Candidate {
   Features features{};
 };
 
-// The parts above 0.5 that cover at least `least_mm2`. `mpp` is the map's.
-std::vector<Candidate> FindCandidates(const cv::Mat& probabilities, Mpp mpp, double least_mm2);
+// The parts above 0.5 that cover at least `min_mm2`. `mpp` is the map's.
+std::vector<Candidate> FindCandidates(const cv::Mat& probabilities, Mpp mpp, double min_mm2);
 
 }  // namespace cdscore

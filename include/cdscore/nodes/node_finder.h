@@ -15,7 +15,7 @@ struct Node {
   Point centre;
 };
 
-struct NodeFindings {
+struct NodeDetections {
   double score = 0;  // of the best candidate; 0 without one
   std::string verdict;
   bool conventional = false;  // whether there is a candidate at all
@@ -23,7 +23,7 @@ struct NodeFindings {
 };
 
 // Outlines are convex, then clipped to the tissue and to each other. `standard` is Standardised().
-NodeFindings FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
-                       const Runtime& unet, const NodeScorer& scorer);
+NodeDetections FindNodes(const Overview& standard, Mpp slide_mpp, const Mask& tissue,
+                         const Runtime& unet, const NodeScorer& scorer);
 
 }  // namespace cdscore

@@ -18,7 +18,7 @@ cv::Mat_<float> ToRows(const std::vector<Features>& features,
 
 // All of a node model but its U-Net.
 struct NodeScorer {
-  double least_mm2 = 0;  // of a candidate
+  double min_mm2 = 0;  // of a candidate
   std::vector<ScaledFeature> columns;
   Booster booster;
   // A slide is `none` up to the first score, and `node` from the second.

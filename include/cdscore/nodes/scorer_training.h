@@ -11,7 +11,7 @@ struct BoosterGrid {
   std::vector<int> trees = {100, 300, 1000};
   std::vector<double> learning_rates = {0.01, 0.1};
   std::vector<double> gammas = {0, 0.8};
-  std::vector<double> least_child_weights = {1, 5};
+  std::vector<double> min_child_weights = {1, 5};
 
   void Declare(Options& options);
 };

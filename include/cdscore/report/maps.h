@@ -9,10 +9,10 @@ namespace cdscore {
 // The slide with its tissue, what was left out, and the outlines. `scores` may be null.
 void AddOverview(Page& page, const Detection& detection, const Scores* scores);
 
-// Floats on a raster of the overview, in colours that reach at least to `least_top`. Where `cover`
+// Floats on a raster of the overview, in colours that reach at least to `min_top`. Where `cover`
 // is under a quarter there is no tissue.
 void AddHeatMap(Page& page, const Detection& detection, const Scores* scores, const cv::Mat& values,
-                const cv::Mat& cover, double least_top, const std::string& caption);
+                const cv::Mat& cover, double min_top, const std::string& caption);
 
 // The curve and its smoothed course, over the distances at which there is tissue.
 Plot CurvePlot(const Curve& curve);

@@ -22,8 +22,8 @@ class Page {
   void Warnings(const Json& warnings);
   // Large figures, each with a label.
   void Headlines(const std::vector<std::pair<std::string, Json>>& figures);
-  // Shows the first `most_rows` rows, and says so if there are more.
-  void AddTable(const Table& table, Width width = Width::kFull, size_t most_rows = 100);
+  // Shows the first `max_rows` rows, and says so if there are more.
+  void AddTable(const Table& table, Width width = Width::kFull, size_t max_rows = 100);
   // Figures that follow each other fill a row.
   void Figure(const std::string& markup, const std::string& caption, Width width,
               const Legend& legend = {});

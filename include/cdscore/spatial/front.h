@@ -2,7 +2,7 @@
 
 #include "cdscore/core/units.h"
 #include "cdscore/spatial/roles.h"
-#include "cdscore/spatial/segment_tree.h"
+#include "cdscore/spatial/segment_bvh.h"
 
 namespace cdscore {
 

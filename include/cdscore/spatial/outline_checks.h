@@ -6,9 +6,9 @@
 
 namespace cdscore {
 
-// Throws if the outlines miss the slide, or less than `least_share` of them lies on its tissue. An
+// Throws if the outlines miss the slide, or less than `min_share` of them lies on its tissue. An
 // outline drawn loosely around whole pieces passes. `file` names them in the error.
-void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, double least_share,
+void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, double min_share,
                              const fs::path& file);
 
 // What must be analysed to score these outlines: themselves, and the tumor's margin.

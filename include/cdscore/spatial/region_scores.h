@@ -2,7 +2,7 @@
 
 #include "cdscore/spatial/census.h"
 #include "cdscore/spatial/roles.h"
-#include "cdscore/spatial/segment_tree.h"
+#include "cdscore/spatial/segment_bvh.h"
 #include "cdscore/tissue/pieces.h"
 
 namespace cdscore {

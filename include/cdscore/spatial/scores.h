@@ -14,7 +14,7 @@ struct ScoreSettings {
   RoleMap roles;
   MarginRule margin;
   std::vector<int> excluded_pieces;
-  double least_on_tissue = 0.5;
+  double min_on_tissue = 0.5;
   std::optional<double> inflamed_core;
   std::optional<double> excluded_margin;
   bool qupath_crop = true;

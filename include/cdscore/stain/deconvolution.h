@@ -6,9 +6,9 @@
 namespace cdscore {
 
 // Ruifrok and Johnston's DAB channel, on the scale of scikit-image's rgb2hed.
-class DabMeter {
+class DabChannel {
  public:
-  DabMeter();
+  DabChannel();
 
   // Negative where scikit-image gives 0.
   float Of(cv::Vec3b pixel) const {

@@ -34,7 +34,7 @@ class EntropyRule {
   std::array<cv::Vec3f, 3> centroids_;
   cv::Vec3f component_;
   float threshold_ = 0;
-  DabMeter dab_;
+  DabChannel dab_;
 };
 
 }  // namespace cdscore

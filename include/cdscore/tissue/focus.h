@@ -10,9 +10,9 @@ namespace cdscore {
 //
 // It compares detail at 1 um with detail at 3 um. Blur takes the first away sooner than the second,
 // whereas pale or dark staining scales both alike.
-class FocusMeter {
+class BlurDetector {
  public:
-  FocusMeter(const Box& extent, Mpp slide_mpp);
+  BlurDetector(const Box& extent, Mpp slide_mpp);
 
   // Safe from any thread; the result does not depend on the order.
   void Measure(const SlideView& view, const Tile& tile, const cv::Mat& window);

@@ -4,7 +4,7 @@
 
 namespace cdscore {
 
-// What each of the published network's anchors should say.
+// What each of RetinaNet's anchors should say.
 enum AnchorTarget : uint8_t {
   kAnchorIsClass = 0,  // three each
   kAnchorCounted = 3,  // the classes whose logit is judged

@@ -12,7 +12,7 @@ namespace cdscore {
 class Learner {
  public:
   struct StepSettings {
-    std::array<double, 3> rates{};  // by Part; a part at 0 is frozen
+    std::array<double, 3> rates{};  // by ParameterGroup; a group at 0 is frozen
     double weight_decay = 0;
     std::string optimizer;  // as in Recipe
   };

@@ -8,7 +8,7 @@ namespace cdscore {
 
 struct MergeSettings {
   std::optional<fs::path> reference;
-  double least_area_mm2 = 0.1;
+  double min_area_mm2 = 0.1;
 
   void Declare(Options& options);
 };

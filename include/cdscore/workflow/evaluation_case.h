@@ -2,8 +2,8 @@
 
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/report/evaluation_report.h"
+#include "cdscore/workflow/cell_detector.h"
 #include "cdscore/workflow/cell_files.h"
-#include "cdscore/workflow/cell_finder.h"
 #include "cdscore/workflow/evaluator.h"
 
 namespace cdscore {
@@ -18,7 +18,7 @@ struct CaseResult {
 struct CaseContext {
   const ComparisonSettings& comparison;
   const LabelSettings& labels;
-  const CellFinder* finder = nullptr;
+  const CellDetector* finder = nullptr;
   std::optional<std::pair<SlideFrame, Mpp>> frame;  // where it is the same for all cases
 };
 

@@ -2,11 +2,11 @@
 
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/report/page.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "cdscore/workflow/area_settings.h"
 #include "cdscore/workflow/cell_files.h"
-#include "cdscore/workflow/finder_settings.h"
+#include "cdscore/workflow/model_settings.h"
 #include "cdscore/workflow/node_labels.h"
-#include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
@@ -15,7 +15,7 @@ struct EvaluationSettings {
   bool predicts = false;
   ComparisonSettings comparison;
   LabelSettings labels;
-  FinderSettings finder;
+  ModelSettings finder;
   AreaSettings area;
   NodeLabelSettings nodes;
 };
@@ -59,6 +59,6 @@ std::unique_ptr<Evaluator> MakeMaskEvaluator(const EvaluationSettings& settings)
 std::unique_ptr<Evaluator> MakeNodeEvaluator(const EvaluationSettings& settings);
 
 // The tissue within the annotated fields, or all of it if there are none.
-cv::Mat TissueInFields(const Survey& survey, const Shape& fields);
+cv::Mat TissueInFields(const TissueDetection& survey, const Shape& fields);
 
 }  // namespace cdscore

@@ -8,8 +8,8 @@ namespace cdscore {
 // Each is in the source file of its name.
 
 // Detects, and scores too if there are regions.
-std::unique_ptr<SlideMethod> MakeCellMethod(const FinderSettings& finder);
-std::unique_ptr<SlideMethod> MakeAreaMethod(const FinderSettings& finder, const AreaSettings& area);
-std::unique_ptr<SlideMethod> MakeNodeMethod(const FinderSettings& finder);
+std::unique_ptr<SlideMethod> MakeCellMethod(const ModelSettings& finder);
+std::unique_ptr<SlideMethod> MakeAreaMethod(const ModelSettings& finder, const AreaSettings& area);
+std::unique_ptr<SlideMethod> MakeNodeMethod(const ModelSettings& finder);
 
 }  // namespace cdscore

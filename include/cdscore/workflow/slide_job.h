@@ -2,8 +2,8 @@
 
 #include "cdscore/io/table.h"
 #include "cdscore/spatial/scores.h"
-#include "cdscore/workflow/finder_settings.h"
-#include "cdscore/workflow/survey.h"
+#include "cdscore/tissue/tissue_detection.h"
+#include "cdscore/workflow/model_settings.h"
 
 namespace cdscore {
 
@@ -12,7 +12,7 @@ struct DetectSettings {
   std::optional<Mpp> mpp;
   std::string marker;
   bool only_regions = false;
-  FinderSettings finder;
+  ModelSettings finder;
   ScoreSettings scoring;
 
   void Declare(Options& options);
@@ -43,18 +43,18 @@ struct SlideJob {
   // Throws if it needs regions and has none.
   OutlineFile ReadOutlines(const SlideFrame& frame) const;
   // Adds the marker, the notes, the versions and the config to a summary, and logs its doubts.
-  void Sign(Json& summary, const Json& recorded) const;
+  void AddProvenance(Json& summary, const Json& recorded) const;
 };
 
 // The part of a slide that a job asks for.
-struct AskedTissue {
-  Survey survey;
+struct RequestedRegion {
+  TissueDetection survey;
   PieceMap pieces;
   cv::Mat wanted;   // on the overview's raster
   Regions skipped;  // the rest of the tissue
 
   // Throws if the outlines or the excluded pieces do not fit the slide.
-  AskedTissue(const SlideJob& job, const Slide& slide, const OutlineFile& outlines);
+  RequestedRegion(const SlideJob& job, const Slide& slide, const OutlineFile& outlines);
 };
 
 struct SlideResult {
@@ -70,7 +70,7 @@ class SlideMethod {
   // The settings and the models' hashes: all of the method that decides a result.
   virtual const Json& Identity() const = 0;
   // Throws if Run() would refuse a slide that looks like that.
-  virtual void RequireStain(const SlideJob& /*job*/, const Survey& /*survey*/) const {}
+  virtual void RequireStain(const SlideJob& /*job*/, const TissueDetection& /*survey*/) const {}
   virtual SlideResult Run(const SlideJob& job) const = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include "cdscore/core/geometry.h"
 
+#include "cdscore/core/text.h"
+
 namespace cdscore {
 
 struct Segment {
@@ -13,10 +15,10 @@ struct Segment {
 
 // Finds the nearest point of many segments, exactly. Each node bounds its run of segments by a
 // capsule, which hugs a curve far more closely than a box does.
-class SegmentTree {
+class SegmentBvh {
  public:
   // Not empty. It is quickest when segments follow each other along their curves.
-  explicit SegmentTree(std::vector<Segment> segments);
+  explicit SegmentBvh(std::vector<Segment> segments);
 
   Point NearestTo(Point point) const;
   double DistanceTo(Point point) const;

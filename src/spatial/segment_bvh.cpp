@@ -1,4 +1,4 @@
-#include "cdscore/spatial/segment_tree.h"
+#include "cdscore/spatial/segment_bvh.h"
 
 #include <algorithm>
 #include <array>
@@ -24,13 +24,13 @@ Point Segment::NearestTo(Point point) const {
   return reach <= 0 ? from : reach >= length ? to : from + along * (reach / length);
 }
 
-SegmentTree::SegmentTree(std::vector<Segment> segments)
+SegmentBvh::SegmentBvh(std::vector<Segment> segments)
     : segments_(std::move(segments)),
       capsules_(2 * std::bit_ceil(segments_.size() / kLeafSegments + 1)) {
   Build(1, 0, segments_.size());
 }
 
-void SegmentTree::Build(size_t node, size_t first, size_t last) {
+void SegmentBvh::Build(size_t node, size_t first, size_t last) {
   Capsule& capsule = capsules_.at(node) = {{segments_[first].from, segments_[last - 1].to}};
   for (size_t i = first; i < last; ++i) {
     capsule.radius = std::max({capsule.radius, DistanceToSegment(capsule.axis, segments_[i].from),
@@ -41,8 +41,8 @@ void SegmentTree::Build(size_t node, size_t first, size_t last) {
   Build(2 * node + 1, (first + last) / 2, last);
 }
 
-void SegmentTree::Search(size_t node, size_t first, size_t last, Point point,
-                         Nearest& nearest) const {
+void SegmentBvh::Search(size_t node, size_t first, size_t last, Point point,
+                        Nearest& nearest) const {
   if (last - first <= kLeafSegments) {
     for (size_t i = first; i < last; ++i) {
       const Point candidate = segments_[i].NearestTo(point);
@@ -52,11 +52,11 @@ void SegmentTree::Search(size_t node, size_t first, size_t last, Point point,
     return;
   }
   const std::array cuts = {first, (first + last) / 2, last};
-  const auto least_distance = [&](size_t child) {
+  const auto min_distance = [&](size_t child) {
     const Capsule& capsule = capsules_[2 * node + child];
     return DistanceToSegment(capsule.axis, point) - capsule.radius;
   };
-  const std::array bounds = {least_distance(0), least_distance(1)};
+  const std::array bounds = {min_distance(0), min_distance(1)};
   const size_t nearer = bounds[1] < bounds[0] ? 1 : 0;
   for (const size_t child : {nearer, 1 - nearer}) {
     if (bounds[child] < nearest.distance)
@@ -64,13 +64,13 @@ void SegmentTree::Search(size_t node, size_t first, size_t last, Point point,
   }
 }
 
-Point SegmentTree::NearestTo(Point point) const {
+Point SegmentBvh::NearestTo(Point point) const {
   Nearest nearest;
   Search(1, 0, segments_.size(), point, nearest);
   return nearest.point;
 }
 
-double SegmentTree::DistanceTo(Point point) const {
+double SegmentBvh::DistanceTo(Point point) const {
   return std::sqrt(SquaredDistance(point, NearestTo(point)));
 }
 

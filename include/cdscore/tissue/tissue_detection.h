@@ -14,7 +14,7 @@ struct StainChoice {
 };
 
 // The tissue that a method looks at.
-struct Searched : StainChoice {
+struct AnalysedRegion : StainChoice {
   Mask mask;           // what was asked for, less artefacts
   cv::Mat artefacts;   // the Artefact at each of its pixels
   Recolouring as_dab;  // what makes the marker look like DAB; empty if it does
@@ -22,7 +22,7 @@ struct Searched : StainChoice {
 };
 
 // What a slide's overview shows, before any cell is looked for.
-struct Survey {
+struct TissueDetection {
   Mpp mpp;
   cv::Vec3b white_point;  // the colour of its glass
   // Both are balanced by that.
@@ -32,13 +32,13 @@ struct Survey {
   StainLook look;
 
   // Throws for a fluorescence scan, or without a plausible resolution.
-  static Survey Of(const Slide& slide, std::optional<Mpp> given);
+  static TissueDetection Of(const Slide& slide, std::optional<Mpp> given);
   // The same from an overview that has been read.
-  static Survey Of(const Slide& slide, Mpp slide_mpp, Overview picture);
+  static TissueDetection Of(const Slide& slide, Mpp slide_mpp, Overview picture);
 
   // `wanted` is on the overview's raster.
-  Searched WithoutArtefacts(const cv::Mat& wanted, StainChoice scored_as,
-                            bool finds_artefacts) const;
+  AnalysedRegion WithoutArtefacts(const cv::Mat& wanted, StainChoice scored_as,
+                                  bool finds_artefacts) const;
 
   // A tile that a file leaves out decodes as white. Where the overview shows tissue that is damage,
   // and it would pass for tissue without cells.

@@ -3,14 +3,14 @@
 #include <mutex>
 
 #include "cdscore/detect/detector.h"
-#include "cdscore/workflow/finder_settings.h"
+#include "cdscore/tissue/tissue_detection.h"
+#include "cdscore/workflow/model_settings.h"
 #include "cdscore/workflow/models.h"
-#include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
 // What was found in the tissue that was asked for.
-struct Findings : Searched {
+struct Detections : AnalysedRegion {
   Json model;                            // its name, hash, precision and thresholds
   Cells cells;                           // they lie in the mask
   Cells weak_cells;                      // those under the thresholds, if they were asked for
@@ -19,21 +19,21 @@ struct Findings : Searched {
 
 // Picks the model for each slide's stain, and searches the slide with it. Models are loaded once.
 // Safe from any thread.
-class CellFinder {
+class CellDetector {
  public:
-  explicit CellFinder(FinderSettings settings);
+  explicit CellDetector(ModelSettings settings);
 
   struct Request {
-    const Survey& survey;
+    const TissueDetection& survey;
     cv::Mat wanted;  // on the overview's raster
     std::string marker;
     std::string progress_label;
     bool with_weak_cells = false;
   };
-  Findings Find(const Request& request) const;
+  Detections Find(const Request& request) const;
 
-  // See FinderSettings::ChooseStain().
-  StainChoice ChooseStain(const Survey& survey, const std::string& marker) const;
+  // See ModelSettings::ChooseStain().
+  StainChoice ChooseStain(const TissueDetection& survey, const std::string& marker) const;
 
   // The settings and the models' hashes: all of the finder that decides a result.
   const Json& Identity() const { return identity_; }
@@ -46,7 +46,7 @@ class CellFinder {
 
   const Detector& DetectorOf(const Member& member) const;
 
-  FinderSettings settings_;
+  ModelSettings settings_;
 
   std::deque<Member> members_;
   Json identity_;

@@ -1,12 +1,14 @@
-#include "cdscore/workflow/finder_settings.h"
+#include "cdscore/workflow/model_settings.h"
 
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
 #include "cdscore/detect/detector.h"
 
+#include <algorithm>
+
 namespace cdscore {
 
-void FinderSettings::Declare(Options& options) {
+void ModelSettings::Declare(Options& options) {
   options.Add(
       "model", models,
       "A built-in model or a model file; several detectors make an ensemble [by the stain]");
@@ -26,7 +28,7 @@ void FinderSettings::Declare(Options& options) {
       .Within(0, 4096);
 }
 
-Json FinderSettings::IdentityWith(const std::vector<const LoadedModel*>& loaded) const {
+Json ModelSettings::IdentityWith(const std::vector<const LoadedModel*>& loaded) const {
   if ((grid.core | grid.margin | grid.shift) % kTileStride != 0)
     throw UsageError("--tile-px, --tile-margin-px and --tile-shift-px must be multiples of 32");
   const bool has_int8 =
@@ -45,15 +47,15 @@ Json FinderSettings::IdentityWith(const std::vector<const LoadedModel*>& loaded)
   return identity;
 }
 
-std::unique_ptr<Runtime> FinderSettings::RuntimeOf(const Model& model, const Json& identity) const {
+std::unique_ptr<Runtime> ModelSettings::RuntimeOf(const Model& model, const Json& identity) const {
   const TileGrid tiles = GridFor(model, grid);
   return identity.at("precision") == "int8" ? MakeInt8Runtime(model, tiles.core + 2 * tiles.margin)
                                             : MakeFloatRuntime(model, device);
 }
 
-StainChoice FinderSettings::ChooseStain(const Survey& survey, const std::string& marker,
-                                        const std::vector<Stain>& served,
-                                        const std::string& option) const {
+StainChoice ModelSettings::ChooseStain(const TissueDetection& survey, const std::string& marker,
+                                       const std::vector<Stain>& served,
+                                       const std::string& option) const {
   const fs::path& path = survey.slide.Path();
   Stain chosen = survey.look.stain.value_or(marker.empty() ? served[0] : Stain::kIhc);
   // A red chromogen can look like eosin. A cohort's H&E slides have no marker, and stay H&E.

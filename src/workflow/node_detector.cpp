@@ -1,4 +1,4 @@
-#include "cdscore/workflow/node_meter.h"
+#include "cdscore/workflow/node_detector.h"
 
 #include "cdscore/report/node_report.h"
 #include "cdscore/workflow/summarise.h"
@@ -6,7 +6,7 @@
 namespace cdscore {
 namespace {
 
-const ModelName& OnlyModel(const FinderSettings& settings) {
+const ModelName& OnlyModel(const ModelSettings& settings) {
   if (settings.models.size() == 1) return settings.models[0];
   throw UsageError(
       "nodes needs one --model, and has no default; train one on your own outlines with: "
@@ -15,7 +15,7 @@ const ModelName& OnlyModel(const FinderSettings& settings) {
 
 }  // namespace
 
-NodeMeter::NodeMeter(FinderSettings settings)
+NodeDetector::NodeDetector(ModelSettings settings)
     : settings_(std::move(settings)), loaded_(LoadModel(OnlyModel(settings_), Task::kNodes)) {
   // The trees were fitted to its maps, and a few windows gain little from int8.
   settings_.precision = "float32";
@@ -23,7 +23,7 @@ NodeMeter::NodeMeter(FinderSettings settings)
   identity_["method"] = "nodes";
 }
 
-const NodeScorer& NodeMeter::Scorer() const {
+const NodeScorer& NodeDetector::Scorer() const {
   return scorer_.Get([&] {
     try {
       return std::make_unique<NodeScorer>(NodeScorer::Parse(loaded_.model.node_scorer));
@@ -33,27 +33,27 @@ const NodeScorer& NodeMeter::Scorer() const {
   });
 }
 
-NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) const {
-  constexpr double kLeastTissueMm2 = 0.25;
+NodeDetector::Result NodeDetector::Find(const Slide& slide, std::optional<Mpp> given) const {
+  constexpr double kMinTissueMm2 = 0.25;
   const Mpp mpp = slide.Resolution(given, kCoarsestOverviewMpp);
-  const Survey survey = Survey::Of(slide, mpp, ReadNodeOverview(slide, mpp));
+  const TissueDetection survey = TissueDetection::Of(slide, mpp, ReadNodeOverview(slide, mpp));
   const std::optional<Stain> stain =
       settings_.stain ? StainNamed(*settings_.stain) : survey.look.stain;
   const double tissue_mm2 = mpp.ToMm2(survey.tissue.Area());
-  const bool is_blank = !stain || tissue_mm2 < kLeastTissueMm2;
+  const bool is_blank = !stain || tissue_mm2 < kMinTissueMm2;
   const bool is_judged = !is_blank && stain == Stain::kHe;
   const Overview standard = Standardised(survey.overview);
-  const NodeFindings findings =
+  const NodeDetections detections =
       is_judged
           ? FindNodes(standard, mpp, survey.tissue,
                       runtime_.Get([&] { return settings_.RuntimeOf(loaded_.model, identity_); }),
                       Scorer())
-          : NodeFindings{.verdict = is_blank ? "blank" : "ihc"};
+          : NodeDetections{.verdict = is_blank ? "blank" : "ihc"};
 
   Result result{{DescribeSlide(survey), slide.Frame(mpp), mpp}};
   Json nodes = Json::array();
   double node_mm2 = 0;
-  for (const Node& node : findings.nodes) {
+  for (const Node& node : detections.nodes) {
     result.nodes.push_back({"Node " + std::to_string(nodes.size() + 1), node.shape});
     nodes.push_back({{"node", nodes.size() + 1},
                      {"score", node.score},
@@ -72,9 +72,9 @@ NodeMeter::Result NodeMeter::Find(const Slide& slide, std::optional<Mpp> given) 
   result.slide.summary.update(
       {{"method", "nodes"},
        {"stain", is_blank ? Json() : Json(Name(stain.value_or(Stain::kHe)))},
-       {"verdict", findings.verdict},
-       {"score", if_judged(findings.score)},
-       {"conventional", if_judged(findings.conventional ? "node" : "none")},
+       {"verdict", detections.verdict},
+       {"score", if_judged(detections.score)},
+       {"conventional", if_judged(detections.conventional ? "node" : "none")},
        {"node_count", if_judged(nodes.size())},
        {"node_area_mm2", if_judged(node_mm2)},
        {"tissue_area_mm2", tissue_mm2},

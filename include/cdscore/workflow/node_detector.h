@@ -2,15 +2,15 @@
 
 #include "cdscore/nodes/node_finder.h"
 #include "cdscore/spatial/detection.h"
-#include "cdscore/workflow/finder_settings.h"
+#include "cdscore/workflow/model_settings.h"
 
 namespace cdscore {
 
 // Runs a node model on slides. Safe from any thread.
-class NodeMeter {
+class NodeDetector {
  public:
   // The settings name one model.
-  explicit NodeMeter(FinderSettings settings);
+  explicit NodeDetector(ModelSettings settings);
 
   struct Result {
     Detection slide;  // its summary, frame and overview
@@ -25,7 +25,7 @@ class NodeMeter {
  private:
   const NodeScorer& Scorer() const;
 
-  FinderSettings settings_;
+  ModelSettings settings_;
   LoadedModel loaded_;
   Json identity_;
   Lazy<Runtime> runtime_;

@@ -31,9 +31,9 @@ struct MaskTruth {
 };
 
 // Compares a mask of PixelLabels with the truth, part by part.
-class MaskJudge {
+class MaskMetrics {
  public:
-  MaskJudge(MaskTruth truth, double downsample, Mpp mpp);
+  MaskMetrics(MaskTruth truth, double downsample, Mpp mpp);
 
   // Safe from any thread.
   void Add(cv::Rect pixels, const cv::Mat& labels);

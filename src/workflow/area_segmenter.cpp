@@ -1,26 +1,28 @@
-#include "cdscore/workflow/area_meter.h"
+#include "cdscore/workflow/area_segmenter.h"
 
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/slide/fields.h"
 #include "cdscore/image/morphology.h"
+#include "cdscore/slide/fields.h"
 #include "cdscore/stain/entropy.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
 
-std::vector<cv::Vec3b> PixelsToFitOn(const SlideView& view, const Searched& searched) {
-  constexpr double kMostPixels = 50'000;
+std::vector<cv::Vec3b> PixelsToFitOn(const SlideView& view, const AnalysedRegion& analysed) {
+  constexpr double kMaxPixels = 50'000;
   const std::vector<SampledField> fields =
-      ReadFieldsOver(view, searched.mask, /*count=*/100, /*side=*/64);
+      ReadFieldsOver(view, analysed.mask, /*count=*/100, /*side=*/64);
   std::vector<cv::Vec3b> sample;
   for (const auto& [area, rgb] : fields) {
     const int stride =
-        cvCeil(std::sqrt(area.area() * static_cast<double>(fields.size()) / kMostPixels));
-    const auto [columns, rows] = searched.mask.raster.IndicesOf(area, view.Downsample());
+        cvCeil(std::sqrt(area.area() * static_cast<double>(fields.size()) / kMaxPixels));
+    const auto [columns, rows] = analysed.mask.raster.IndicesOf(area, view.Downsample());
     for (int y = 0; y < area.height; y += stride) {
       for (int x = 0; x < area.width; x += stride) {
-        if (searched.artefacts.at<uint8_t>(rows[y], columns[x]) == 0)
+        if (analysed.artefacts.at<uint8_t>(rows[y], columns[x]) == 0)
           sample.push_back(rgb.at<cv::Vec3b>(y, x));
       }
     }
@@ -32,12 +34,12 @@ std::vector<cv::Vec3b> PixelsToFitOn(const SlideView& view, const Searched& sear
 // Black ink and pigment score high on the DAB channel too. The darkest DAB is as black, but has a
 // brown edge.
 cv::Mat BesidePlainBrown(const cv::Mat& stained, const cv::Mat& rgb, Mpp mpp) {
-  constexpr int kLeastRedOverBlue = 20;
+  constexpr int kMinRedOverBlue = 20;
   constexpr Microns kReach{4};  // the radius of a nucleus
   if (!cv::hasNonZero(stained)) return stained;
   std::array<cv::Mat, 3> colours;
   cv::split(rgb, colours.data());
-  cv::Mat beside = stained & (colours[0] - colours[2] >= kLeastRedOverBlue);
+  cv::Mat beside = stained & (colours[0] - colours[2] >= kMinRedOverBlue);
   const int side = 2 * cvRound(mpp.ToPixels(kReach)) + 1;
   cv::dilate(beside, beside, cv::Mat::ones(side, side, CV_8U));
   return stained & beside;
@@ -59,7 +61,7 @@ Json ToJson(cv::Vec3f vector) { return {vector[0], vector[1], vector[2]}; }
 
 }  // namespace
 
-AreaMeter::AreaMeter(FinderSettings finder, AreaSettings area)
+AreaSegmenter::AreaSegmenter(ModelSettings finder, AreaSettings area)
     : finder_(std::move(finder)), area_(std::move(area)) {
   const bool by_colour = area_.method == "entropy" || area_.method == "dab";
   if (finder_.models.size() > (by_colour ? 0 : 1))
@@ -76,19 +78,20 @@ AreaMeter::AreaMeter(FinderSettings finder, AreaSettings area)
   identity_["method"] = RecordOf(area_);
 }
 
-StainChoice AreaMeter::ChooseStain(const Survey& survey, const std::string& marker) const {
+StainChoice AreaSegmenter::ChooseStain(const TissueDetection& survey,
+                                       const std::string& marker) const {
   return finder_.ChooseStain(survey, marker, served_, "method");
 }
 
-AreaMeter::Fitted AreaMeter::Fit(const Survey& survey, const cv::Mat& wanted,
-                                 const std::string& marker) const {
-  const Searched searched =
+AreaSegmenter::Fitted AreaSegmenter::Fit(const TissueDetection& survey, const cv::Mat& wanted,
+                                         const std::string& marker) const {
+  const AnalysedRegion analysed =
       survey.WithoutArtefacts(wanted, ChooseStain(survey, marker), finder_.artefacts);
-  const LoadedModel* unet = unet_ && unet_->model.stain == searched.stain ? &*unet_ : nullptr;
+  const LoadedModel* unet = unet_ && unet_->model.stain == analysed.stain ? &*unet_ : nullptr;
   const Mpp mpp = unet != nullptr ? unet->model.mpp : std::max(area_.mpp, survey.mpp);
-  const SlideView view(survey.slide.Recoloured(searched.as_dab), mpp.value / survey.mpp.value,
+  const SlideView view(survey.slide.Recoloured(analysed.as_dab), mpp.value / survey.mpp.value,
                        kScaleTolerance);
-  Fitted fitted{searched, view, finder_.grid};
+  Fitted fitted{analysed, view, finder_.grid};
   fitted.mask.RemoveCornerContacts();
   const Mpp seen_at{survey.mpp.value * fitted.view.Downsample()};
   if (unet != nullptr) {
@@ -109,7 +112,7 @@ AreaMeter::Fitted AreaMeter::Fit(const Survey& survey, const cv::Mat& wanted,
                             {"component_lab", ToJson(rule.Component())},
                             {"threshold", rule.Threshold()}}}};
   } else {
-    fitted.label = [threshold = static_cast<float>(area_.dab_threshold), meter = DabMeter(),
+    fitted.label = [threshold = static_cast<float>(area_.dab_threshold), meter = DabChannel(),
                     seen_at](const cv::Mat& rgb) {
       return cv::Mat(BesidePlainBrown(meter.Above(rgb, threshold), rgb, seen_at) | kNegativePixel);
     };
@@ -118,8 +121,9 @@ AreaMeter::Fitted AreaMeter::Fit(const Survey& survey, const cv::Mat& wanted,
   return fitted;
 }
 
-void AreaMeter::Fitted::LabelSlide(const Survey& survey, const std::string& progress_label,
-                                   const LabelVisitor& visit) const {
+void AreaSegmenter::Fitted::LabelSlide(const TissueDetection& survey,
+                                       const std::string& progress_label,
+                                       const LabelVisitor& visit) const {
   const auto inspect = [&](const SlideView& seen, const Tile& tile, const cv::Mat& window) {
     survey.RequirePixelsWhereTissueShows(seen, tile, window);
   };

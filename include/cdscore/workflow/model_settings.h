@@ -4,13 +4,13 @@
 
 #include "cdscore/nn/runtime.h"
 #include "cdscore/slide/tiler.h"
+#include "cdscore/tissue/tissue_detection.h"
 #include "cdscore/workflow/models.h"
-#include "cdscore/workflow/survey.h"
 
 namespace cdscore {
 
 // Which models run on a slide, and how.
-struct FinderSettings {
+struct ModelSettings {
   std::vector<ModelName> models;
   std::optional<std::string> stain;
   std::optional<std::string> chromogen;
@@ -30,7 +30,7 @@ struct FinderSettings {
   // What to score a slide as. Throws for a double stain without `chromogen`, and if the stain
   // conflicts with the marker, or is not among those `served` by the `option`, which is "model" or
   // "method".
-  StainChoice ChooseStain(const Survey& survey, const std::string& marker,
+  StainChoice ChooseStain(const TissueDetection& survey, const std::string& marker,
                           const std::vector<Stain>& served, const std::string& option) const;
 };
 

@@ -1,9 +1,11 @@
-#include "cdscore/workflow/mask_judge.h"
+#include "cdscore/workflow/mask_metrics.h"
 
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/stain/pixel_labels.h"
 #include "cdscore/workflow/cell_files.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -12,7 +14,7 @@ double RowOf(const Cell& cell) { return cell.centre.y; }
 
 }  // namespace
 
-MaskJudge::MaskJudge(MaskTruth truth, double downsample, Mpp mpp)
+MaskMetrics::MaskMetrics(MaskTruth truth, double downsample, Mpp mpp)
     : truth_(std::move(truth)),
       downsample_(downsample),
       outcome_{.pixel_mm2 = mpp.ToMm2(downsample * downsample)} {
@@ -24,7 +26,7 @@ MaskJudge::MaskJudge(MaskTruth truth, double downsample, Mpp mpp)
         PixelsUnder(ToBox(cv::Rect({}, truth_.mask.size())), downsample).size(), CV_8U);
 }
 
-void MaskJudge::Add(cv::Rect pixels, const cv::Mat& labels) {
+void MaskMetrics::Add(cv::Rect pixels, const cv::Mat& labels) {
   const Box box = ToBox(pixels, downsample_);
   const AreaSums sums =
       AreaSums::Of(truth_.fields.empty()
@@ -44,7 +46,7 @@ void MaskJudge::Add(cv::Rect pixels, const cv::Mat& labels) {
     cv::compare(labels(kept - pixels.tl()), kPositivePixel, positive_(kept), cv::CMP_EQ);
 }
 
-MaskOutcome MaskJudge::Finish() {
+MaskOutcome MaskMetrics::Finish() {
   const BinaryTable& judged = outcome_.marks;
   outcome_.marks_on_background =
       std::ssize(truth_.marks) - judged.tp - judged.fp - judged.tn - judged.fn;
