@@ -8,7 +8,6 @@ void LabelStainedNuclei(Sample& sample) {
   constexpr int kReach = 3;  // 1.5 um
   constexpr float kSurelyStained = 0.6F;
   constexpr float kSurelyUnstained = 0.2F;
-  const cv::Matx33f unmixing = MixingMatrix(kHaematoxylin, kDab).inv();
   for (Label& label : sample.labels) {
     const cv::Point centre(cvFloor(label.centre.x), cvFloor(label.centre.y));
     const cv::Rect nucleus =
@@ -17,7 +16,7 @@ void LabelStainedNuclei(Sample& sample) {
     if (nucleus.empty()) continue;
     const cv::Vec3f density =
         cv::Vec3d(cv::mean(ToOpticalDensity(sample.rgb(nucleus), sample.glass)).val);
-    const float dab = (unmixing * density)[1];
+    const float dab = DabIn(density);
     const bool epithelial = label.allowed[Index(CellClass::kTumor)];
     const bool other = label.allowed[Index(CellClass::kOther)] || !epithelial;
     const bool stained = dab > kSurelyUnstained;

@@ -45,8 +45,9 @@ class ShiftTable {
 // The share of a pixel's chromogen that is red. Noise in the hue leaves no ghost of the other one.
 float RedShare(const StainAmounts& amounts, const Chromogens& seen) {
   constexpr double kNoise = 0.25;
-  const double dab = seen.dab.value_or(kUsualDabRedness);
-  const double between = (amounts.Redness() - dab) / (seen.red.value_or(kUsualRedness) - dab);
+  const Chromogens both = seen.Both();
+  const double dab = both.dab.value_or(0);
+  const double between = (amounts.Redness() - dab) / (both.red.value_or(1) - dab);
   return static_cast<float>(std::clamp((between - kNoise) / (1 - 2 * kNoise), 0.0, 1.0));
 }
 

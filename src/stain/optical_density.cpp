@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <cmath>
+
 namespace cdscore {
 
 cv::Vec3f DensityOf(cv::Vec3b pixel, cv::Vec3b glass) {
@@ -39,6 +41,11 @@ cv::Mat ToTransmission(const cv::Mat& density) {
 cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second) {
   const cv::Vec3f rest = cv::normalize(first.cross(second));
   return {first[0], second[0], rest[0], first[1], second[1], rest[1], first[2], second[2], rest[2]};
+}
+
+float DabIn(cv::Vec3f density) {
+  static const cv::Matx33f kUnmixing = MixingMatrix(kHaematoxylin, kDab).inv();
+  return (kUnmixing * density)[1];
 }
 
 cv::Matx33d PrincipalAxes(const std::vector<cv::Vec3f>& colours) {

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 
+#include "cdscore/stain/brown.h"
+
 namespace cdscore {
 namespace {
 
@@ -88,14 +90,13 @@ cv::Mat Patches(const cv::Mat& suspects, const PatchRule& rule, Mpp mpp) {
   return cv::hasNonZero(patches) ? Dilated(patches, mpp.ToPixels(rule.rim) + 0.3) : patches;
 }
 
-cv::Mat PlainlyBrown(const cv::Mat& rgb) {
-  constexpr int kMinRedOverBlue = 20;
+cv::Mat DarkBrown(const cv::Mat& rgb) {
   constexpr int kBrightestGreen = 150;
   cv::Mat_<uint8_t> brown(rgb.size());
   tbb::parallel_for(0, rgb.rows, [&](int y) {
     const auto* row = rgb.ptr<cv::Vec3b>(y);
     std::transform(row, row + rgb.cols, brown[y], [](const cv::Vec3b& pixel) {
-      return pixel[0] - pixel[2] >= kMinRedOverBlue && pixel[1] < kBrightestGreen ? 255 : 0;
+      return IsBrown(pixel) && pixel[1] < kBrightestGreen ? 255 : 0;
     });
   });
   return brown;
@@ -108,7 +109,7 @@ cv::Mat PigmentPatchesOnIhc(const cv::Mat& rgb, const cv::Mat& tissue, cv::Mat s
                             const PatchRule& rule, Mpp mpp) {
   constexpr double kMinScatteredShare = 0.001;
   constexpr double kMaxPigmentShare = 0.15;
-  const cv::Mat brown = PlainlyBrown(rgb) & tissue;
+  const cv::Mat brown = DarkBrown(rgb) & tissue;
   const bool has_little_brown = 4 * cv::countNonZero(suspects) > cv::countNonZero(brown);
   suspects &= ~Dilated(brown, 1.5);
   cv::Mat patches = Patches(suspects, rule, mpp);

@@ -5,16 +5,18 @@
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/pixel_sample.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cdscore {
 
 Recolouring WithoutBackground(const Overview& overview, const Mask& tissue) {
   // A grey counterstain unmixes to this much DAB.
   constexpr double kUsual = 0.08;
   constexpr double kHeaviest = 0.6;
-  const cv::Matx33f unmixing = MixingMatrix(kHaematoxylin, kDab).inv();
   std::vector<double> amounts;
   for (const cv::Vec3b& pixel : SamplePixels(overview.rgb, tissue.pixels, 20'000))
-    amounts.push_back((unmixing * DensityOf(pixel, kStandardGlass))[1]);
+    amounts.push_back(DabIn(DensityOf(pixel, kStandardGlass)));
   const double wash = std::min(Quantile(std::move(amounts), 0.1).value_or(0) - kUsual, kHeaviest);
   if (wash <= 0) return {};
   cv::Vec3d washed_glass;

@@ -10,20 +10,20 @@
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/pixel_sample.h"
 
+#include "cdscore/stain/brown.h"
+
 namespace cdscore {
 
 StainedArea StainedArea::Of(const Overview& overview, const Mask& tissue) {
   constexpr double kPlain = 0.6;
   constexpr double kPossible = 0.15;
   const int tissue_pixels = cv::countNonZero(tissue.pixels);
-  const cv::Matx33f unmixing = MixingMatrix(kHaematoxylin, kDab).inv();
   std::vector<double> all;
   std::vector<double> brown;
   for (const cv::Vec3b& pixel : SamplePixels(overview.rgb, tissue.pixels, 1e5)) {
-    const cv::Vec3f density = DensityOf(pixel, kStandardGlass);
-    const float dab = (unmixing * density)[1];
+    const float dab = DabIn(DensityOf(pixel, kStandardGlass));
     all.push_back(dab);
-    if (density[2] > 1.2F * density[0]) brown.push_back(dab);
+    if (IsBrown(pixel)) brown.push_back(dab);
   }
   if (all.empty()) return {};
   const double pixel_mm2 = overview.mpp.ToMm2(tissue_pixels) / static_cast<double>(all.size());
@@ -55,8 +55,7 @@ std::optional<std::string> CheckCountAgainstStain(const PerClass<int64_t>& count
   if (immune > kFewestStained && immune > kMaxDisagreement * at_most) {
     return std::format(
         "{} cells were counted as immune, but the stained area would hold only about {}. Check "
-        "that "
-        "the marked cells are stained.",
+        "that the marked cells are stained.",
         Readable(immune, 0), Readable(at_most, 0));
   }
   // The network takes a few dark nuclei for stained ones, so a slide may lack stain and not show

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "cdscore/stain/brown.h"
+
 namespace cdscore {
 namespace {
 
@@ -31,24 +33,10 @@ std::vector<cv::Vec3b> PixelsToFitOn(const SlideView& view, const AnalysedRegion
   return sample;
 }
 
-// Black ink and pigment score high on the DAB channel too. The darkest DAB is as black, but has a
-// brown edge.
-cv::Mat BesidePlainBrown(const cv::Mat& stained, const cv::Mat& rgb, Mpp mpp) {
-  constexpr int kMinRedOverBlue = 20;
-  constexpr Microns kReach{4};  // the radius of a nucleus
-  if (!cv::hasNonZero(stained)) return stained;
-  std::array<cv::Mat, 3> colours;
-  cv::split(rgb, colours.data());
-  cv::Mat beside = stained & (colours[0] - colours[2] >= kMinRedOverBlue);
-  const int side = 2 * cvRound(mpp.ToPixels(kReach)) + 1;
-  cv::dilate(beside, beside, cv::Mat::ones(side, side, CV_8U));
-  return stained & beside;
-}
-
 Labeller Cleaned(const EntropyRule& rule, const AreaSettings& settings, Mpp mpp) {
   return [=](const cv::Mat& rgb) {
     cv::Mat labels = rule.Label(rgb);
-    cv::Mat brown = BesidePlainBrown(labels == kPositivePixel, rgb, mpp);
+    cv::Mat brown = BesideBrown(labels == kPositivePixel, rgb, mpp);
     labels = cv::min(labels, kNegativePixel);
     FillSmallHoles(brown, mpp.FromMm2(settings.largest_hole_um2 * 1e-6));
     brown = Opened(brown, mpp.ToPixels(settings.opening) / 2);
@@ -114,7 +102,7 @@ AreaSegmenter::Fitted AreaSegmenter::Fit(const TissueDetection& survey, const cv
   } else {
     fitted.label = [threshold = static_cast<float>(area_.dab_threshold), meter = DabChannel(),
                     seen_at](const cv::Mat& rgb) {
-      return cv::Mat(BesidePlainBrown(meter.Above(rgb, threshold), rgb, seen_at) | kNegativePixel);
+      return cv::Mat(BesideBrown(meter.Above(rgb, threshold), rgb, seen_at) | kNegativePixel);
     };
     fitted.description = {{"method", "dab"}, {"denominator", "tissue"}};
   }

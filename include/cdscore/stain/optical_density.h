@@ -2,6 +2,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <vector>
+
 namespace cdscore {
 
 // Ruifrok and Johnston's stain vectors: optical density in red, green and blue.
@@ -20,6 +22,9 @@ cv::Mat ToTransmission(const cv::Mat& density);
 
 // For cv::transform: takes amounts of two stains, and of what neither explains, to density.
 cv::Matx33f MixingMatrix(cv::Vec3f first, cv::Vec3f second);
+
+// The amount of DAB beside haematoxylin.
+float DabIn(cv::Vec3f density);
 
 // The principal components of some colours as rows, the largest first.
 cv::Matx33d PrincipalAxes(const std::vector<cv::Vec3f>& colours);
