@@ -7,19 +7,19 @@
 #include "cdscore/dataset/texture.h"
 #include "cdscore/stain/optical_density.h"
 
+#include "cdscore/core/quantile.h"
+
 namespace cdscore {
 namespace {
 
 // Lengths here are pixels of about 0.5 um.
 
-double RoughQuantile(const cv::Mat_<float>& values, double share) {
-  std::vector<float> some;
+double SampledQuantile(const cv::Mat_<float>& values, double share) {
+  std::vector<double> some;
   for (int y = 0; y < values.rows; y += 3) {
     for (int x = 0; x < values.cols; x += 3) some.push_back(values(y, x));
   }
-  const auto at = some.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(some.size()));
-  std::ranges::nth_element(some, at);
-  return *at;
+  return Quantile(std::move(some), share).value_or(0);
 }
 
 // A wobbling ring with some stain inside: a membrane in a thick section, or a nucleus.
@@ -182,8 +182,9 @@ cv::Mat RestainAsIhc(const cv::Mat& density, std::vector<Label>& labels, Random&
   cv::split(amounts, stains.data());
   auto& [nuclei, cytoplasm, dab] = stains;
 
-  nuclei = cv::max(nuclei - std::max(RoughQuantile(nuclei, 0.2), 0.0) * random.Uniform(0.3, 1), 0);
-  nuclei *= random.Uniform(0.35, 1.6) / (RoughQuantile(nuclei, 0.98) + 0.2);
+  nuclei =
+      cv::max(nuclei - std::max(SampledQuantile(nuclei, 0.2), 0.0) * random.Uniform(0.3, 1), 0);
+  nuclei *= random.Uniform(0.35, 1.6) / (SampledQuantile(nuclei, 0.98) + 0.2);
   if (random.Chance(0.16)) PaintSheet(nuclei, labels, random);
   cytoplasm = cv::max(cytoplasm, 0);
   cytoplasm /= cv::mean(cytoplasm)[0] + 0.1;

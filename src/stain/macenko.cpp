@@ -5,16 +5,16 @@
 
 #include "cdscore/stain/optical_density.h"
 
+#include "cdscore/core/quantile.h"
+
 namespace cdscore {
 namespace {
 
 template <typename Key>
-float Percentile(const std::vector<cv::Vec3f>& densities, size_t percent, Key key) {
-  std::vector<float> values(densities.size());
+float QuantileOf(const std::vector<cv::Vec3f>& densities, double share, Key key) {
+  std::vector<double> values(densities.size());
   std::ranges::transform(densities, values.begin(), key);
-  const auto at = values.begin() + static_cast<ptrdiff_t>((values.size() - 1) * percent / 100);
-  std::ranges::nth_element(values, at);
-  return *at;
+  return static_cast<float>(Quantile(std::move(values), share).value_or(0));
 }
 
 // Its first two rows are the least-squares amounts.
@@ -35,19 +35,19 @@ std::optional<StainBasis> EstimateStains(const cv::Mat& rgb, cv::Vec3b glass) {
   const cv::Matx33d axes = PrincipalAxes(stained);
   const cv::Vec3f first = cv::Vec3d(axes.row(0).val) * (axes(0, 1) < 0 ? -1.0 : 1.0);
   const cv::Vec3f second = cv::Vec3d(axes.row(1).val);
-  const auto extreme = [&](size_t percent) {
-    const float angle = Percentile(stained, percent, [&](cv::Vec3f density) {
+  const auto extreme = [&](double share) {
+    const float angle = QuantileOf(stained, share, [&](cv::Vec3f density) {
       return std::atan2(density.dot(second), density.dot(first));
     });
     return first * std::cos(angle) + second * std::sin(angle);
   };
-  StainBasis basis{extreme(1), extreme(99)};
+  StainBasis basis{extreme(0.01), extreme(0.99)};
   if (basis.haematoxylin[0] < basis.eosin[0]) std::swap(basis.haematoxylin, basis.eosin);
   if (cv::norm(basis.haematoxylin - basis.eosin) < 0.02) return std::nullopt;
   const cv::Matx33f unmixing = Unmixing(basis);
   for (int stain = 0; stain < 2; ++stain)
     basis.strengths[stain] = std::max(
-        Percentile(stained, 99, [&](cv::Vec3f density) { return (unmixing * density)[stain]; }),
+        QuantileOf(stained, 0.99, [&](cv::Vec3f density) { return (unmixing * density)[stain]; }),
         0.01F);
   return basis;
 }
