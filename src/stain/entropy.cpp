@@ -7,6 +7,7 @@
 #include "cdscore/stain/pixel_labels.h"
 
 #include <cmath>
+#include <opencv2/imgproc.hpp>
 
 namespace cdscore {
 namespace {
@@ -15,27 +16,19 @@ namespace {
 constexpr float kMinDab = 0.06F;
 constexpr float kMinBlueOverRed = 0.9F;
 
-// OpenCV's own tables for bytes take longer to build than a small image takes to measure.
-cv::Vec3f ToLab(cv::Vec3b pixel) {
-  static const std::array<float, 256> kLinear = [] {
-    std::array<float, 256> table{};
-    for (int i = 0; i < 256; ++i)
-      table[i] = static_cast<float>(i > 10 ? std::pow((i / 255.0 + 0.055) / 1.055, 2.4)
-                                           : i / 255.0 / 12.92);
-    return table;
-  }();
-  // sRGB to XYZ, over the white of D65.
-  const cv::Matx33f to_xyz(0.433953F, 0.376219F, 0.189828F, 0.212671F, 0.715160F, 0.072169F,
-                           0.017758F, 0.109477F, 0.872766F);
-  cv::Vec3f xyz = to_xyz * cv::Vec3f(kLinear[pixel[0]], kLinear[pixel[1]], kLinear[pixel[2]]);
-  for (float& value : xyz.val)
-    value = value > 0.008856F ? std::cbrt(value) : 7.787F * value + 16.F / 116;
-  return {116 * xyz[1] - 16, 500 * (xyz[0] - xyz[1]), 200 * (xyz[1] - xyz[2])};
+// `pixels` is not empty.
+std::vector<cv::Vec3f> ToLab(const std::vector<cv::Vec3b>& pixels) {
+  cv::Mat rgb;
+  cv::Mat(pixels).reshape(3, 1).convertTo(rgb, CV_32F, 1.0 / 255);
+  cv::Mat lab;
+  cv::cvtColor(rgb, lab, cv::COLOR_RGB2Lab);
+  return lab;
 }
 
-bool HasBrownHue(cv::Vec3b pixel) {
+// Dark haematoxylin has some DAB in it by the textbook's vectors.
+bool IsBlue(cv::Vec3b pixel) {
   const cv::Vec3f density = DensityOf(pixel, cv::Vec3b::all(255));
-  return density[2] > kMinBlueOverRed * density[0];
+  return density[2] <= kMinBlueOverRed * density[0];
 }
 
 }  // namespace
@@ -68,20 +61,10 @@ EntropyRule::EntropyRule(const std::vector<cv::Vec3b>& sample) {
   const cv::Vec3f darkest = sorted[sorted.size() / 100];
   const cv::Vec3f lightest = sorted[sorted.size() * 99 / 100];
   centroids_ = {darkest, (darkest + lightest) / 2, lightest};
-  for (int round = 0; round < 30; ++round) {
-    std::array<cv::Vec4d, 3> sums;
-    for (const cv::Vec3b& pixel : sample)
-      sums[ClusterOf(pixel)] += cv::Vec4d(pixel[0], pixel[1], pixel[2], 1);
-    const std::array before = centroids_;
-    for (size_t i = 0; i < sums.size(); ++i) {
-      if (sums[i][3] > 0) centroids_[i] = cv::Vec3d(sums[i].val) / sums[i][3];
-    }
-    if (centroids_ == before) break;
-  }
+  if (sample.size() >= centroids_.size()) RefineCentroids(sample);
   std::ranges::sort(centroids_, {}, [](cv::Vec3f centroid) { return centroid.dot(centroid); });
 
-  std::vector<cv::Vec3f> lab(sample.size());
-  std::ranges::transform(sample, lab.begin(), ToLab);
+  const std::vector<cv::Vec3f> lab = ToLab(sample);
   const cv::Matx33d axes = PrincipalAxes(lab);
   component_ = cv::Vec3d(axes.row(1).val) * (axes(1, 2) < 0 ? -1.0 : 1.0);
 
@@ -96,6 +79,20 @@ EntropyRule::EntropyRule(const std::vector<cv::Vec3b>& sample) {
   for (const float value : dark)
     ++histogram[std::min(static_cast<size_t>((value - least) / width), histogram.size() - 1)];
   threshold_ = least + width * static_cast<float>(KapurThreshold(histogram) + 1);
+}
+
+void EntropyRule::RefineCentroids(const std::vector<cv::Vec3b>& sample) {
+  constexpr int kRounds = 31;
+  std::vector<int> clusters(sample.size());
+  std::ranges::transform(sample, clusters.begin(),
+                         [&](cv::Vec3b pixel) { return ClusterOf(pixel); });
+  cv::Mat pixels;
+  cv::Mat(sample).reshape(1).convertTo(pixels, CV_32F);
+  cv::Mat_<float> centres;
+  cv::kmeans(pixels, static_cast<int>(centroids_.size()), clusters,
+             {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, kRounds, 0}, /*attempts=*/1,
+             cv::KMEANS_USE_INITIAL_LABELS, centres);
+  for (int i = 0; i < centres.rows; ++i) centroids_.at(i) = cv::Vec3f(centres[i]);
 }
 
 int EntropyRule::ClusterOf(cv::Vec3f pixel) const {
@@ -117,23 +114,34 @@ cv::Mat EntropyRule::Label(const cv::Mat& rgb) const {
       lead[colour][value] = {cvRound(squared(1) - squared(0)), cvRound(squared(1) - squared(2))};
     }
   }
-  const auto is_brown = [&](cv::Vec3b pixel, float dab) {
-    return HasBrownHue(pixel) &&
-           (dab > kUsualDabThreshold || component_.dot(ToLab(pixel)) > threshold_);
-  };
   cv::Mat labels(rgb.size(), CV_8U);
+  std::vector<cv::Vec3b> doubtful;
+  std::vector<uint8_t*> doubtful_labels;
   for (int y = 0; y < rgb.rows; ++y) {
     const auto* row = rgb.ptr<cv::Vec3b>(y);
-    std::transform(row, row + rgb.cols, labels.ptr(y), [&](const cv::Vec3b& pixel) {
+    uint8_t* label = labels.ptr(y);
+    for (const cv::Vec3b* pixel = row; pixel != row + rgb.cols; ++pixel, ++label) {
       const auto sum = [&](int i) {
-        return lead[0][pixel[0]][i] + lead[1][pixel[1]][i] + lead[2][pixel[2]][i];
+        return lead[0][(*pixel)[0]][i] + lead[1][(*pixel)[1]][i] + lead[2][(*pixel)[2]][i];
       };
-      const int over_others = std::max(sum(0), 0);
-      const float dab = dab_.Of(pixel);
-      if (dab > kMinDab && sum(0) >= std::max(sum(1), 0) && is_brown(pixel, dab))
-        return kPositivePixel;
-      return sum(1) > over_others ? kBackgroundPixel : kNegativePixel;
-    });
+      const int darkest_lead = sum(0);
+      const int lightest_lead = sum(1);
+      *label = lightest_lead > std::max(darkest_lead, 0) ? kBackgroundPixel : kNegativePixel;
+      if (darkest_lead < std::max(lightest_lead, 0)) continue;
+      const float dab = dab_.Of(*pixel);
+      if (dab <= kMinDab || IsBlue(*pixel)) continue;
+      if (dab > kUsualDabThreshold) {
+        *label = kPositivePixel;
+      } else {
+        doubtful.push_back(*pixel);
+        doubtful_labels.push_back(label);
+      }
+    }
+  }
+  if (doubtful.empty()) return labels;
+  const std::vector<cv::Vec3f> lab = ToLab(doubtful);
+  for (size_t i = 0; i < lab.size(); ++i) {
+    if (component_.dot(lab[i]) > threshold_) *doubtful_labels[i] = kPositivePixel;
   }
   return labels;
 }

@@ -29,6 +29,7 @@ class EntropyRule {
   float Threshold() const { return threshold_; }
 
  private:
+  void RefineCentroids(const std::vector<cv::Vec3b>& sample);
   int ClusterOf(cv::Vec3f pixel) const;
 
   std::array<cv::Vec3f, 3> centroids_;
