@@ -34,8 +34,7 @@ void WriteCellsParquet(const fs::path& path, const Cells& cells) {
     closer.Close();
     PARQUET_THROW_NOT_OK(stream->Close());
   } catch (const parquet::ParquetException& error) {
-    throw Error(path,
-                std::string("cannot be written (") + error.what() + "); choose another --out");
+    throw Error(path, Format("cannot be written ({}); choose another --out", error.what()));
   }
 }
 

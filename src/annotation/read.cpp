@@ -9,6 +9,8 @@
 #include "cdscore/io/log.h"
 #include "cdscore/io/options.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -51,7 +53,7 @@ class CellSink : public MarkSink {
     if (known == types_.end()) {
       known = types_.emplace(name, ClassNamed(name, classes_)).first;
       if (!known->second) {
-        unknown_.push_back(Quoted(name) + (line > 0 ? " (line " + std::to_string(line) + ")" : ""));
+        unknown_.push_back(Quoted(name) + (line > 0 ? Format(" (line {})", line) : ""));
       }
       if (unknown_.size() >= 20) FailOnUnknownNames();
     }
@@ -73,16 +75,17 @@ class CellSink : public MarkSink {
   Cells Finish() {
     if (!unknown_.empty()) FailOnUnknownNames();
     if (regions_ > 0) {
-      LogWarning(path_.string() + ": " + std::to_string(regions_) +
-                 " outlines over 50 um across are regions, not cells");
+      LogWarning(Format("{}: {} outlines over 50 um across are regions, not cells", path_.string(),
+                        regions_));
     }
     return std::move(cells_);
   }
 
  private:
   [[noreturn]] void FailOnUnknownNames() const {
-    throw Error(path_, "has class names that are not known: " + Join(unknown_) +
-                           "; map each with --classes NAME=immune|tumor|other|unknown");
+    throw Error(path_, Format("has class names that are not known: {}; map each with --classes "
+                              "NAME=immune|tumor|other|unknown",
+                              Join(unknown_)));
   }
 
   fs::path path_;

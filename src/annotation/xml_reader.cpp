@@ -175,7 +175,7 @@ class XmlReader {
   double Number(const char* text) const {
     if (const std::optional<double> number = ParseNumber(ReplaceAll(text, ",", ".")))
       return *number;
-    throw Error(file_.path, "has " + Quoted(text) + " for a coordinate; export it again");
+    throw Error(file_.path, Format("has {} for a coordinate; export it again", Quoted(text)));
   }
 
   Point XY(pugi::xml_node vertex) const {
@@ -196,8 +196,8 @@ void ReadXmlMarks(const MarkFile& file, MarkSink& sink) {
   if (const auto parsed = document.load_buffer(file.text.data(), file.text.size()); !parsed) {
     const auto line =
         std::ranges::count(std::string_view(file.text).substr(0, parsed.offset), '\n');
-    throw Error(file.path, "line " + std::to_string(line + 1) + " is not valid XML (" +
-                               parsed.description() + "); export it again");
+    throw Error(file.path, Format("line {} is not valid XML ({}); export it again", line + 1,
+                                  parsed.description()));
   }
   const pugi::xml_node root = document.document_element();
   const std::string name = root.name();

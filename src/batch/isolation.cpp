@@ -78,8 +78,8 @@ int RunChild(const std::function<void()>& work) {
 std::string CrashText(int signal) {
   return signal == SIGKILL
              ? "the process that read it was killed, probably for lack of memory; give it more"
-             : std::string("the process that read it crashed (") + strsignal(signal) +
-                   "); the file may be damaged";
+             : Format("the process that read it crashed ({}); the file may be damaged",
+                      strsignal(signal));
 }
 
 }  // namespace
@@ -112,8 +112,7 @@ std::vector<ItemReport> RunIsolated(
         (slots[item].state == Slot::kBegun ? begun : waiting).push_back(item);
     }
     if (begun.empty() && waiting.size() == items.size())
-      throw Error(std::string("the worker process crashed at its start (") + strsignal(signal) +
-                  ")");
+      throw Error(Format("the worker process crashed at its start ({})", strsignal(signal)));
     for (const size_t item : begun) {
       if (items.size() == 1) {
         slots[item].End({.error = CrashText(signal), .crashed = true});

@@ -9,6 +9,8 @@
 #include "cdscore/io/table_reader.h"
 #include "cdscore/slide/slide.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -18,8 +20,8 @@ std::vector<int> PieceNumbers(const TableReader& table, std::string_view text) {
     const size_t end = std::min(text.find_first_of(",; "), text.size());
     const std::optional<int> number = ParseWholeNumber(text.substr(0, end), 1);
     if (end > 0 && !number) {
-      table.Fail("exclude_pieces holds " + Quoted(text.substr(0, end)) +
-                 "; give piece numbers such as 2;3");
+      table.Fail(Format("exclude_pieces holds {}; give piece numbers such as 2;3",
+                        Quoted(text.substr(0, end))));
     }
     if (number) numbers.push_back(*number);
     text.remove_prefix(std::min(end + 1, text.size()));
@@ -39,7 +41,7 @@ bool IsAccepted(const TableReader& table, std::string_view text) {
   if (ExclusionReason(text).empty()) return false;
   if (Lower(text) == "x" || Lower(text) == "y") return true;
   const std::optional<bool> answer = ParseYesOrNo(text);
-  if (!answer) table.Fail("accept holds " + Quoted(text) + "; write yes or no");
+  if (!answer) table.Fail(Format("accept holds {}; write yes or no", Quoted(text)));
   return answer.value_or(false);
 }
 
@@ -81,15 +83,15 @@ class ManifestReader {
     if (row.slide.empty()) table_.Fail("the slide is not named");
     const auto [first, is_new] = lines_.emplace(row.slide, table_.Line());
     if (!is_new)
-      table_.Fail(Quoted(row.slide_text) + " is a duplicate of line " +
-                  std::to_string(first->second));
+      table_.Fail(Format("{} is a duplicate of line {}", Quoted(row.slide_text), first->second));
     if (patient_ && row.patient.empty()) table_.Fail(Quoted(row.slide_text) + " has no patient");
     if (!table_.Text(regions_).empty()) row.regions = table_.Path(regions_);
     row.accept = IsAccepted(table_, table_.Text(accept_));
     row.excluded_pieces = PieceNumbers(table_, table_.Text(pieces_));
     if (const std::optional<double> mpp = table_.OptionalNumber(mpp_)) {
       if (!IsScorable({*mpp}, coarsest_))
-        table_.Fail("the mpp of " + Quoted(row.slide_text) + " is outside " + RangeUpTo(coarsest_));
+        table_.Fail(
+            Format("the mpp of {} is outside {}", Quoted(row.slide_text), RangeUpTo(coarsest_)));
       row.mpp = Mpp{*mpp};
     }
   }
@@ -158,9 +160,9 @@ Manifest Manifest::Read(const fs::path& path, const std::string& default_marker,
   }
   for (const CohortRow& row : manifest.rows) {
     if (row.marker.empty() && row.exclude.empty() && slides_of[row.patient] > 1) {
-      manifest.problems.push_back(path.string() + ": patient " + Quoted(row.patient) +
-                                  " has several slides, so " + Quoted(row.slide_text) +
-                                  " needs a marker");
+      manifest.problems.push_back(Format("{}: patient {} has several slides, so {} needs a marker",
+                                         path.string(), Quoted(row.patient),
+                                         Quoted(row.slide_text)));
     }
   }
   return manifest;

@@ -47,10 +47,10 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
     if (states[i].status != SlideStatus::kDone) continue;
     const size_t first = first_done.emplace(marker, i).first->second;
     if (At(states[i].summary, "/model/sha256") != At(states[first].summary, "/model/sha256")) {
-      throw Error(row.slide, "was scored with another model than " +
-                                 manifest.rows[first].slide_text +
-                                 ", so they cannot be pooled; give them different markers (HE for "
-                                 "H&E), or exclude one");
+      throw Error(row.slide,
+                  Format("was scored with another model than {}, so they cannot be pooled; give "
+                         "them different markers (HE for H&E), or exclude one",
+                         manifest.rows[first].slide_text));
     }
   }
 }
@@ -137,7 +137,8 @@ Table PatientPool::ToTable(const Distribution& reference) const {
         sum += percentile.value_or(0);
         parts += percentile ? 1 : 0;
         if (!patient.markers.contains(marker)) AddOnce(flags, "no slide of " + marker);
-        if (pooled != nullptr && !density) flags.push_back("too small: " + marker + " " + region);
+        if (pooled != nullptr && !density)
+          flags.push_back(Format("too small: {} {}", marker, region));
       }
     }
     const bool whole = parts > 0 && parts == 2 * markers_.size();

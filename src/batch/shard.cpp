@@ -13,7 +13,7 @@ Shard Shard::Parse(const std::string& text) {
       slash == std::string::npos ? 0 : ParseWholeNumber(text.substr(slash + 1), 1).value_or(0);
   const int index = ParseWholeNumber(text.substr(0, slash), 0, count).value_or(-1);
   if (index < 0 || count == 0) {
-    throw UsageError("shard: " + Quoted(text) + " is not I/N with I from 1 to N");
+    throw UsageError(Format("shard: {} is not I/N with I from 1 to N", Quoted(text)));
   }
   return {static_cast<size_t>(index), static_cast<size_t>(count)};
 }

@@ -92,12 +92,13 @@ int WriteScripts(const SlurmPlan& plan, const SlurmSettings& settings, int large
           (settings.throttle ? "%" + std::to_string(*settings.throttle) : "") +
           "\n#SBATCH --output=task-%a.log\n\nexec " + ShellCommand(plan.task) +
           " \\\n  --shard \"$SLURM_ARRAY_TASK_ID/" + std::to_string(tasks) + "\"\n");
-  WriteFile(
-      plan.folder / "merge.sbatch",
-      Header("merge", "Makes the tables once the array has ended, however it ended.", settings) +
-          Directive("--time=" + settings.time.value_or(std::to_string(kMinutesPerItem))) +
-          Directive("--cpus-per-task=1") + Directive("--output=merge.log") + "\nexec " +
-          ShellCommand(plan.follow_up) + "\n");
+  WriteFile(plan.folder / "merge.sbatch",
+            Format("{}{}{}{}\nexec {}\n",
+                   Header("merge", "Makes the tables once the array has ended, however it ended.",
+                          settings),
+                   Directive("--time=" + settings.time.value_or(std::to_string(kMinutesPerItem))),
+                   Directive("--cpus-per-task=1"), Directive("--output=merge.log"),
+                   ShellCommand(plan.follow_up)));
   return tasks;
 }
 
@@ -106,8 +107,8 @@ std::pair<std::string, std::string> SubmitScripts(const fs::path& folder) {
   try {
     return {array, Submit(folder / "merge.sbatch", {"--dependency=afterany:" + array})};
   } catch (const Error& error) {
-    throw Error("the array runs as job " + array + ", but " + error.what() +
-                "; run cohort merge when it has ended");
+    throw Error(Format("the array runs as job {}, but {}; run cohort merge when it has ended",
+                       array, error.what()));
   }
 }
 

@@ -23,15 +23,16 @@ std::vector<std::vector<StudyRun>> PlanStudy(
   std::vector<std::string> indications;
   for (const auto& [indication, names] : groups) indications.push_back(indication);
   if (!groups.contains(design.source))
-    throw UsageError("source: " + Quoted(design.source) + " is not one of " + Join(indications));
+    throw UsageError(
+        Format("source: {} is not one of {}", Quoted(design.source), Join(indications)));
   const std::vector<std::string>& pool = groups.at(design.source);
   std::vector<std::vector<StudyRun>> chains;
   for (int repeat = 1; repeat <= design.repeats; ++repeat) {
     const std::string suffix = "-repeat" + std::to_string(repeat);
     for (const int size : design.sizes) {
       if (size > std::ssize(pool))
-        throw UsageError("sizes: " + design.source + " has only " + std::to_string(pool.size()) +
-                         " training groups");
+        throw UsageError(
+            Format("sizes: {} has only {} training groups", design.source, pool.size()));
       const StudyRun base{
           "size" + std::to_string(size) + suffix,        "ablation", design.source, size, repeat,
           Pick(pool, size, {design.seed, repeat, size}), indications};

@@ -8,6 +8,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/log.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -154,8 +156,8 @@ int ParseAndRun(int argc, char** argv) {
     return kWrongCall;
   }
   if (argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
-    throw UsageError(Quoted(argv[1]) + " is not a command; did you mean " +
-                     Quoted(Nearest(argv[1], names)) + "?");
+    throw UsageError(Format("{} is not a command; did you mean {}?", Quoted(argv[1]),
+                            Quoted(Nearest(argv[1], names))));
   }
   try {
     app.parse(argc, argv);

@@ -12,6 +12,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/log.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -57,7 +59,7 @@ void ProcessSettings::Run(const std::function<void()>& work) const {
   CatchInterrupts();
   KeepFreedBuffers();
   const int count = threads.value_or(AllottedCpus());
-  LogDetail("using " + std::to_string(count) + " threads");
+  LogDetail(Format("using {} threads", count));
   const tbb::global_control budget(tbb::global_control::max_allowed_parallelism, count);
   tbb::task_arena arena(count);
   const PlainOpenCv opencv(arena);

@@ -17,7 +17,7 @@ std::string SplitNamed(const TableReader& table, std::string_view text) {
   if (word == "train" || word == "training") return "train";
   if (word == "val" || word == "valid" || word == "validation") return "val";
   if (word == "test" || word == "testing") return "test";
-  table.Fail("the split " + Quoted(text) + " is not train, val or test");
+  table.Fail(Format("the split {} is not train, val or test", Quoted(text)));
 }
 
 std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings& labels,
@@ -51,7 +51,7 @@ std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings
       table.Fail("has_node is neither yes nor no");
     if (entry.image.empty()) table.Fail("the image is not named");
     const auto [first, is_new] = lines.insert({{entry.image, entry.regions}, table.Line()});
-    if (!is_new) table.Fail("the image is also on line " + std::to_string(first->second));
+    if (!is_new) table.Fail(Format("the image is also on line {}", first->second));
     if (entry.group.empty()) entry.group = table.Text(image);
     if (const std::optional<double> value = table.OptionalNumber(mpp)) {
       entry.mpp = Mpp{*value};

@@ -1,7 +1,7 @@
 #include "cdscore/dataset/mask_labels.h"
 
-#include "cdscore/io/files.h"
 #include "cdscore/image/image_codecs.h"
+#include "cdscore/io/files.h"
 
 namespace cdscore {
 
@@ -11,7 +11,7 @@ cv::Mat ReadTruthMask(const fs::path& path, std::optional<int> value) {
   try {
     values = DecodePngValues(bytes);
   } catch (const Error& error) {
-    throw Error(path, std::string("is not a usable mask (") + error.what() + "); save it as a PNG");
+    throw Error(path, Format("is not a usable mask ({}); save it as a PNG", error.what()));
   }
   if (value) return values == *value;
   const cv::Mat marked = values > 0;

@@ -44,7 +44,8 @@ using FilesByName = std::map<std::string, fs::path>;
 
 void AddFile(FilesByName& files, const std::string& name, const fs::path& path) {
   const auto [earlier, is_new] = files.emplace(NameKey(name), path);
-  if (!is_new) throw Error(path, "has the same name as " + earlier->second.string() + "; keep one");
+  if (!is_new)
+    throw Error(path, Format("has the same name as {}; keep one", earlier->second.string()));
 }
 
 }  // namespace
@@ -95,7 +96,8 @@ std::vector<DatasetEntry> ReadZenodoFolder(const fs::path& folder) {
     }
     unused.push_back(path.filename());
   }
-  if (!unused.empty()) LogWarning(folder.string() + ": not paired, so not used: " + Join(unused));
+  if (!unused.empty())
+    LogWarning(Format("{}: not paired, so not used: {}", folder.string(), Join(unused)));
   return entries;
 }
 

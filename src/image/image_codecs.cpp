@@ -90,8 +90,9 @@ class JpegReader {
 
 void RequireFitsInMemory(int64_t width, int64_t height) {
   if (width > INT32_MAX || height > INT32_MAX || width * height > kMaxUntiledPixels) {
-    throw Error(std::to_string(width) + " x " + std::to_string(height) +
-                " px is beyond the limit of 400 megapixels for an image that is not tiled");
+    throw Error(
+        Format("{} x {} px is beyond the limit of 400 megapixels for an image that is not tiled",
+               width, height));
   }
 }
 

@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <format>
-
 #include "cdscore/core/interrupt.h"
 
 namespace cdscore {
@@ -21,8 +19,8 @@ bool IsStillAt(int descriptor, const fs::path& path) {
 
 Error CannotLock(const fs::path& path, int cause) {
   return {path.parent_path(),
-          std::format("cannot be locked ({}); choose an --out on a file system that has locks",
-                      std::generic_category().message(cause))};
+          Format("cannot be locked ({}); choose an --out on a file system that has locks",
+                 std::generic_category().message(cause))};
 }
 
 }  // namespace

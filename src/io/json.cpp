@@ -26,7 +26,8 @@ class DocumentBuilder : public Json::json_sax_t {
 
   bool key(std::string& name) override {
     if (open_.back().value.size() >= kMaxMembers) Fail("has an object with over 10,000 members");
-    if (open_.back().value.contains(name)) Fail("gives " + Quoted(name) + " twice in one object");
+    if (open_.back().value.contains(name))
+      Fail(Format("gives {} twice in one object", Quoted(name)));
     open_.back().key = name;
     return true;
   }

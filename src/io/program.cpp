@@ -35,9 +35,9 @@ std::string RunProgram(const std::vector<std::string>& words, const std::string&
   const int status = pclose(pipe);
   constexpr int kNotFound = 127;
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
-    throw Error(words[0] + " was not found; " + remedy);
+    throw Error(Format("{} was not found; {}", words[0], remedy));
   }
-  if (status != 0) throw Error(words[0] + " failed: " + std::string(Trim(output)));
+  if (status != 0) throw Error(Format("{} failed: {}", words[0], std::string(Trim(output))));
   return output;
 }
 

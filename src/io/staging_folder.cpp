@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <format>
 #include <random>
 
 #include "cdscore/io/codecs.h"
@@ -81,8 +80,7 @@ StagingFolder::StagingFolder(fs::path target, bool replaces_target) : target_(st
     fs::create_directory(Path(), error);
   }
   if (error) {
-    throw Error(target_,
-                std::format("cannot be written ({}); choose another --out", error.message()));
+    throw Error(target_, Format("cannot be written ({}); choose another --out", error.message()));
   }
 }
 

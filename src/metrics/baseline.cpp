@@ -4,6 +4,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -46,8 +48,8 @@ Baseline::Baseline(const fs::path& path, const Json& protocol) {
   for (const char* key : {"/radius_um", "/matching", "/split"}) {
     const Json& then = At(At(baseline, "/protocol"), key);
     if (!then.is_null() && then != At(protocol, key)) {
-      throw Error(path, "was measured with " + std::string(key + 1) + " " + Dump(then, -1) +
-                            "; use the same, or make a new baseline");
+      throw Error(path, Format("was measured with {} {}; use the same, or make a new baseline",
+                               std::string(key + 1), Dump(then, -1)));
     }
   }
   for (const std::string& name : WatchedFigures()) {
@@ -65,9 +67,8 @@ std::vector<std::string> Baseline::Shortfalls(const Json& metrics, double tolera
     const double loss = name == kCountError ? (now.value_or(0) - then) / std::max(then, 1.0)
                                             : then - now.value_or(0);
     if (now && loss <= tolerance + 1e-12) continue;
-    lines.push_back(ReplaceAll(name.substr(1), "/", ".") + " is " +
-                    (now ? FormatNumber(*now, 4) : "undefined") + " against " +
-                    FormatNumber(then, 4));
+    lines.push_back(Format("{} is {} against {}", ReplaceAll(name.substr(1), "/", "."),
+                           now ? FormatNumber(*now, 4) : "undefined", FormatNumber(then, 4)));
   }
   return lines;
 }

@@ -26,8 +26,9 @@ Matcher::Matcher(std::vector<Point> truth, std::vector<Point> predictions,
     return;
   }
   if (std::max(truth_.size(), predictions_.size()) > kMaxCellsForAssignFirst) {
-    throw Error("assign-first matching takes at most " + std::to_string(kMaxCellsForAssignFirst) +
-                " cells an image; use --matching radius-first");
+    throw Error(
+        Format("assign-first matching takes at most {} cells an image; use --matching radius-first",
+               kMaxCellsForAssignFirst));
   }
   Box all = Bounds(truth_);
   for (const Point point : predictions_) all.Add(point);
@@ -47,8 +48,10 @@ void Matcher::ListNearPairs() {
     });
     first_edge_.push_back(edges_.size());
     if (edges_.size() > max_edges) {
-      throw Error("cells have more than " + std::to_string(kMaxNeighboursOnAverage) +
-                  " others within the matching radius; check --mpp, and that x and y are pixels");
+      throw Error(
+          Format("cells have more than {} others within the matching radius; check --mpp, and that "
+                 "x and y are pixels",
+                 kMaxNeighboursOnAverage));
     }
   }
 }

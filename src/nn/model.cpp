@@ -18,7 +18,7 @@ const std::string& Entry(const Safetensors& file, const std::string& key) {
 
 double NumberEntry(const Safetensors& file, const std::string& key, double low, double high) {
   const std::optional<double> value = ParseNumber(Entry(file, key));
-  if (!value || *value < low || *value > high) throw Error("its " + key + " is out of range");
+  if (!value || *value < low || *value > high) throw Error(Format("its {} is out of range", key));
   return *value;
 }
 
@@ -27,7 +27,7 @@ const Weights& RequireTensor(const NamedWeights& weights, const std::string& nam
   const auto found = weights.find(name);
   if (found == weights.end() || found->second.shape != shape ||
       !std::ranges::all_of(found->second.values, [](float v) { return std::isfinite(v); })) {
-    throw Error("its tensor " + name + " is missing or damaged");
+    throw Error(Format("its tensor {} is missing or damaged", name));
   }
   return found->second;
 }
@@ -58,7 +58,7 @@ Model Model::Parse(std::string_view bytes) {
     RequireTensor(model.weights, layer->name + ".bias", {layer->out_channels});
     if (model.HasInt8() &&
         RequireTensor(model.weights, layer->name + ".range", {1}).values[0] <= 0) {
-      throw Error("its layer " + layer->name + " has no range");
+      throw Error(Format("its layer {} has no range", layer->name));
     }
   }
   return model;

@@ -218,7 +218,7 @@ std::vector<std::string> ArchitectureNames() {
 const Architecture& ArchitectureNamed(const std::string& name) {
   const auto found = std::ranges::find(Architectures(), name, &Architecture::name);
   if (found == Architectures().end())
-    throw Error("the architecture " + Quoted(name) + " is not known");
+    throw Error(Format("the architecture {} is not known", Quoted(name)));
   return *found;
 }
 

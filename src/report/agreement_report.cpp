@@ -1,7 +1,5 @@
 #include "cdscore/report/agreement_report.h"
 
-#include "cdscore/core/cell.h"
-#include "cdscore/core/text.h"
 #include "cdscore/report/evaluation_report.h"
 
 namespace cdscore {
@@ -32,20 +30,20 @@ Table RaterCountTable(const Json& agreement) {
 }
 
 std::string AgreementProtocolText(const Json& protocol) {
-  return "Protocol: " + Display(protocol.at("images")) + " images, pooled. " +
-         MatchingText(protocol) +
-         " Regular kappa treats a missed cell as a fourth class; listwise and Gwet's kappa take "
-         "the cells that both marked. Words are Landis and Koch's.";
+  return Format(
+      "Protocol: {} images, pooled. {} Regular kappa treats a missed cell as a fourth class; "
+      "listwise and Gwet's kappa take the cells that both marked. Words are Landis and Koch's.",
+      Display(protocol.at("images")), MatchingText(protocol));
 }
 
 Page AgreementReport(const Json& agreement) {
   Page page("Agreement between raters", AgreementProtocolText(agreement.at("protocol")));
   page.AddTable(KappaTable(agreement.at("pairs")));
   page.Heading("Against the consensus");
-  page.Paragraph("The consensus has " + Display(At(agreement, "/consensus/cells")) + " cells. On " +
-                 Display(At(agreement, "/consensus/diverse")) +
-                 " the raters drew; those are left out of the kappas. Each rater helped to make "
-                 "it, so these figures flatter.");
+  page.Paragraph(Format(
+      "The consensus has {} cells. On {} the raters drew; those are left out of the kappas. Each "
+      "rater helped to make it, so these figures flatter.",
+      Display(At(agreement, "/consensus/cells")), Display(At(agreement, "/consensus/diverse"))));
   page.AddTable(KappaTable(agreement.at("against_consensus")));
   page.Heading("Counts");
   page.Paragraph(
@@ -53,7 +51,7 @@ Page AgreementReport(const Json& agreement) {
       "the images.");
   page.AddTable(RaterCountTable(agreement));
   for (const Json& pair : agreement.at("pairs")) {
-    page.Heading(TextAt(pair, "/a") + " and " + TextAt(pair, "/b"));
+    page.Heading(Format("{} and {}", TextAt(pair, "/a"), TextAt(pair, "/b")));
     page.AddTable(
         ConfusionTable(pair.at("table"), TextAt(pair, "/a") + " \\ " + TextAt(pair, "/b")));
   }

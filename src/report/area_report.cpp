@@ -6,6 +6,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/report/maps.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -30,14 +32,14 @@ void AddPercentMap(Page& page, const Detection& detection, const Scores& scores,
 
 Page AreaReport(const Detection& detection, const Scores& scores, const AreaTally& tally) {
   const Json& summary = detection.summary;
-  Page page(TextAt(summary, "/name"), FormatNumber(detection.mpp.value, 3) + " µm/px · " +
-                                          Title(StainNamed(TextAt(summary, "/stain"))) + " " +
-                                          TextAt(summary, "/marker") + " · method " +
-                                          TextAt(summary, "/method"));
+  Page page(TextAt(summary, "/name"),
+            Format("{} µm/px · {} {} · method {}", FormatNumber(detection.mpp.value, 3),
+                   Title(StainNamed(TextAt(summary, "/stain"))), TextAt(summary, "/marker"),
+                   TextAt(summary, "/method")));
   page.Held(At(summary, "/held"));
   page.Warnings(summary.at("warnings"));
   std::vector<std::pair<std::string, Json>> headlines = {
-      {"% of the " + TextAt(summary, "/denominator") + " is positive",
+      {Format("% of the {} is positive", TextAt(summary, "/denominator")),
        summary.at(kPositiveArea.ratio)},
       {"mm² of tissue", At(summary, "/regions/tissue/area_mm2")}};
   for (const std::string region : {"core", "margin"}) {

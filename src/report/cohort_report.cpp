@@ -33,8 +33,9 @@ Doubt DoubtOf(const CohortSlide& slide, const Measure& measure) {
   const double share =
       Ratio(artefact, artefact + NumberAt(slide.summary, "/tissue_area_mm2").value_or(0))
           .value_or(0);
-  Doubt doubt{share, Display(OrNull(DensityOf(slide, "tissue", measure))) + measure.unit + ", " +
-                         FormatNumber(100 * share, 0) + "% artefact."};
+  Doubt doubt{share,
+              Format("{}{}, {}% artefact.", Display(OrNull(DensityOf(slide, "tissue", measure))),
+                     measure.unit, FormatNumber(100 * share, 0))};
   for (const Json* record : {&slide.summary, &slide.scores}) {
     for (const Json& warning : At(*record, "/warnings")) {
       doubt.weight += 1;
@@ -162,8 +163,9 @@ Table Abridged(const Table& patients) {
 
 Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record, const Table& patients,
                   const Measure& measure) {
-  Page page("Cohort", "The score is a percentile relative to " + TextAt(record, "/reference") +
-                          ". It is not a clinical assay.");
+  Page page("Cohort",
+            Format("The score is a percentile relative to {}. It is not a clinical assay.",
+                   TextAt(record, "/reference")));
   page.Warnings(record.at("warnings"));
   std::vector<std::pair<std::string, Json>> headlines = {{"patients", patients.rows.size()}};
   for (const auto& [status, count] : record.at("slides").items())

@@ -2,6 +2,8 @@
 
 #include "cdscore/core/text.h"
 
+#include <algorithm>
+
 namespace cdscore {
 
 Table FiguresWithIntervals(const Json& metrics, const std::vector<std::string>& pointers) {
@@ -44,20 +46,20 @@ void AddComparisonPlots(Page& page, const Comparison& comparison, const std::str
 }
 
 std::string SampleText(const Json& protocol) {
-  std::string text = "Protocol: " + Display(protocol.at("images")) + " images in " +
-                     Display(protocol.at("groups")) + " groups";
-  if (!At(protocol, "/split").is_null()) text += " (split " + TextAt(protocol, "/split") + ")";
+  std::string text = Format("Protocol: {} images in {} groups", Display(protocol.at("images")),
+                            Display(protocol.at("groups")));
+  if (!At(protocol, "/split").is_null()) text += Format(" (split {})", TextAt(protocol, "/split"));
   if (!At(protocol, "/method").is_null()) text += ", method " + TextAt(protocol, "/method");
   if (!At(protocol, "/model").is_null())
-    text += ", model " + TextAt(protocol, "/model/name") + " in " +
-            TextAt(protocol, "/model/precision");
+    text += Format(", model {} in {}", TextAt(protocol, "/model/name"),
+                   TextAt(protocol, "/model/precision"));
   return text + ". ";
 }
 
 std::string IntervalText(const Json& protocol) {
   if (protocol.at("groups") < 2) return "";
-  return " Intervals are from " + Display(protocol.at("bootstrap_draws")) +
-         " bootstrap draws of whole groups.";
+  return Format(" Intervals are from {} bootstrap draws of whole groups.",
+                Display(protocol.at("bootstrap_draws")));
 }
 
 }  // namespace cdscore

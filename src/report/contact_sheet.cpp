@@ -28,7 +28,7 @@ void AddContactSheet(Page& page, const std::vector<Thumbnail>& slides, const std
   tbb::parallel_for(size_t{0}, pictures.size(),
                     [&](size_t i) { pictures[i] = LinkedPicture(slides[i]); });
   if (pictures.size() < slides.size())
-    page.Paragraph("The first " + std::to_string(pictures.size()) + "; " + table + " has all.");
+    page.Paragraph(Format("The first {}; {} has all.", pictures.size(), table));
   for (size_t i = 0; i < pictures.size(); ++i)
     page.Figure(pictures[i] + Element("b", {}, Escape(slides[i].name)), slides[i].caption,
                 Page::Width::kSixth);

@@ -5,6 +5,9 @@
 #include "cdscore/report/comparison.h"
 #include "cdscore/report/picture.h"
 
+#include <algorithm>
+#include <map>
+
 namespace cdscore {
 namespace {
 
@@ -141,16 +144,16 @@ Table ConfusionTable(const Json& confusion, const std::string& corner) {
 }
 
 std::string MatchingText(const Json& protocol) {
-  return "Class-blind one-to-one matching within " + FormatNumber(protocol.at("radius_um"), 3) +
-         " um (" + TextAt(protocol, "/matching") + ")" +
-         (protocol.at("within_fields") == true ? ", inside the annotated fields only." : ".");
+  return Format("Class-blind one-to-one matching within {} um ({}){}",
+                FormatNumber(protocol.at("radius_um"), 3), TextAt(protocol, "/matching"),
+                protocol.at("within_fields") == true ? ", inside the annotated fields only." : ".");
 }
 
 std::string ProtocolText(const Json& protocol) {
-  return SampleText(protocol) + MatchingText(protocol) +
-         " AP over score steps of 0.1, ap_fine of 0.01. Counts are immune cells per image; qwk is "
-         "over LYSTO's bins." +
-         IntervalText(protocol);
+  return Format(
+      "{}{} AP over score steps of 0.1, ap_fine of 0.01. Counts are immune cells per image; qwk is "
+      "over LYSTO's bins.{}",
+      SampleText(protocol), MatchingText(protocol), IntervalText(protocol));
 }
 
 Page EvaluationReport(const Json& metrics, const Outcomes& pooled,

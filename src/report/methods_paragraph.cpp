@@ -17,8 +17,9 @@ std::string Finding(const Json& summary) {
   if (method == "entropy")
     return positive + " pixels were found by k-means clustering and entropy thresholding";
   if (method == "dab") {
-    return positive + " pixels were found by colour deconvolution, above " +
-           Display(At(summary, "/config/dab_threshold")) + " on the scale of scikit-image,";
+    return Format(
+        "{} pixels were found by colour deconvolution, above {} on the scale of scikit-image,",
+        positive, Display(At(summary, "/config/dab_threshold")));
   }
   if (At(summary, "/counts/tumor").is_null())
     return cells + " were detected by a likelihood map and radial symmetry";
@@ -29,12 +30,13 @@ std::string Finding(const Json& summary) {
 
 std::string Analysis(const Detection& detection) {
   const Json& summary = detection.summary;
-  std::string text = Finding(summary) + " on a scan at " + FormatNumber(detection.mpp.value, 3) +
-                     " µm/px with cdscore " + TextAt(summary, "/versions/cdscore");
+  std::string text =
+      Format("{} on a scan at {} µm/px with cdscore {}", Finding(summary),
+             FormatNumber(detection.mpp.value, 3), TextAt(summary, "/versions/cdscore"));
   if (summary.contains("model")) {
-    text += " (model " + TextAt(summary, "/model/name") + ", SHA-256 " +
-            TextAt(summary, "/model/sha256").substr(0, 12) + ", " +
-            TextAt(summary, "/model/precision") + ")";
+    text +=
+        Format(" (model {}, SHA-256 {}, {})", TextAt(summary, "/model/name"),
+               TextAt(summary, "/model/sha256").substr(0, 12), TextAt(summary, "/model/precision"));
   }
   if (summary.contains("white_point")) text += ". Colours were balanced by the slide's glass";
   if (TextAt(summary, "/chromogen") == "red") text += ", and the red chromogen was mapped to DAB";
@@ -50,21 +52,22 @@ std::string Analysis(const Detection& detection) {
 std::string MethodsParagraph(const Detection& detection, const ScoreSettings* settings) {
   std::string text = detection.summary.contains("stain")
                          ? Analysis(detection)
-                         : "Cells from another source were scored with cdscore " + Version() +
-                               " within the outlined regions. ";
+                         : Format(
+                               "Cells from another source were scored with cdscore {} within the "
+                               "outlined regions. ",
+                               Version());
   if (settings != nullptr) {
     const auto microns = [](Microns length) { return FormatNumber(length.value, 1) + " µm"; };
     const MarginRule& rule = settings->margin;
-    text +=
-        "The invasive front was the part of the tumor outline that bordered host tissue at least " +
-        microns(rule.host_depth) + " deep. The margin was all tissue of the same piece within " +
-        microns(rule.width) +
-        " of the front on either side, and the core was the tumor less the margin. The "
-        "infiltration curve used bins of " +
-        microns(rule.bin) + ". ";
+    text += Format(
+        "The invasive front was the part of the tumor outline that bordered host tissue at least "
+        "{} deep. The margin was all tissue of the same piece within {} of the front on either "
+        "side, and the core was the tumor less the margin. The infiltration curve used bins of "
+        "{}. ",
+        microns(rule.host_depth), microns(rule.width), microns(rule.bin));
   }
   if (detection.summary.contains("method"))
-    return text + "Percentages are of the " + TextAt(detection.summary, "/denominator") + ".";
+    return Format("{}Percentages are of the {}.", text, TextAt(detection.summary, "/denominator"));
   return text + "Densities are cell counts divided by the area of tissue analysed.";
 }
 

@@ -3,9 +3,11 @@
 #include <map>
 
 #include "cdscore/core/text.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/report/evaluation_report.h"
 #include "cdscore/report/picture.h"
-#include "cdscore/image/morphology.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -125,9 +127,9 @@ Page NodeEvaluationReport(const Json& metrics, const Table& headlines, const Nod
 void AddScorerSearch(Page& page, const Json& search) {
   page.Heading("Scoring the candidates");
   page.Paragraph(
-      "Of " + Display(search.at("candidates")) + " candidates, " + Display(search.at("nodes")) +
-      " were nodes. A slide is uncertain from a score of " + Display(At(search, "/uncertain/0")) +
-      " to " + Display(At(search, "/uncertain/1")) + ".");
+      Format("Of {} candidates, {} were nodes. A slide is uncertain from a score of {} to {}.",
+             Display(search.at("candidates")), Display(search.at("nodes")),
+             Display(At(search, "/uncertain/0")), Display(At(search, "/uncertain/1"))));
   if (At(search, "/band_slides/from_training_tissue") == true)
     page.Warnings(
         {"No validation slide has a node, so that band comes from slides composed of training "

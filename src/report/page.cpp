@@ -69,8 +69,8 @@ void Page::AddTable(const Table& table, Width width, size_t max_rows) {
   }
   Markup(Element("div", {{"class", "table " + ClassOf(width)}}, Element("table", {}, rows)));
   if (table.rows.size() > max_rows) {
-    Paragraph("The first " + std::to_string(max_rows) + " of " + std::to_string(table.rows.size()) +
-              " rows; the files beside this page hold all.");
+    Paragraph(Format("The first {} of {} rows; the files beside this page hold all.", max_rows,
+                     table.rows.size()));
   }
 }
 
@@ -102,7 +102,8 @@ void Page::WriteTo(ResultFolder& result, const std::string& name) const {
       Element("header", {},
               Element("h1", {}, Escape(title_)) + Element("p", {}, Escape(subtitle_))) +
       Element("main", {}, "\n" + body_) +
-      Element("footer", {}, "cdscore " + Version() + ". For research; not a diagnostic device.");
+      Element("footer", {},
+              Format("cdscore {}. For research; not a diagnostic device.", Version()));
   result.Write(name, "<!DOCTYPE html>\n" +
                          Element("html", {{"lang", "en"}},
                                  Element("head", {}, head) + Element("body", {}, body)) +

@@ -26,8 +26,8 @@ Page ReviewPage(const std::vector<std::pair<std::string, Curve>>& coded_curves,
     Plot plot = CurvePlot(curve);
     plot.includes = {{-kSeriesReach.value, 0}, {kSeriesReach.value, 0}};
     page.Figure(plot.ToSvg() + Element("label", {},
-                                       "Curve " + std::to_string(number++) + " " +
-                                           Element("select", {{"name", code}}, options)),
+                                       Format("Curve {} {}", number++,
+                                              Element("select", {{"name", code}}, options))),
                 "", Page::Width::kHalf);
   }
   page.Markup(Element("p", {},

@@ -6,6 +6,8 @@
 #include "cdscore/report/picture.h"
 #include "cdscore/spatial/density_map.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -22,9 +24,9 @@ void AddDensityMap(Page& page, const Detection& detection, const Scores* scores)
       LocalDensity(CountsOn(raster, detection.cells, CellClass::kImmune), cover, pixel, sigma);
   AddHeatMap(
       page, detection, scores, density, cover, 100,
-      "Immune cells per mm², smoothed over " + FormatNumber(sigma.value, 0) + " µm." +
-          (scores != nullptr && !scores->hotspots.empty() ? " White circles are the hotspots."
-                                                          : ""));
+      Format("Immune cells per mm², smoothed over {} µm.{}", FormatNumber(sigma.value, 0),
+             scores != nullptr && !scores->hotspots.empty() ? " White circles are the hotspots."
+                                                            : ""));
 }
 
 void AddFields(Page& page, const Detection& detection) {
@@ -74,8 +76,8 @@ void AddScores(Page& page, const Scores& scores) {
   page.AddTable(FigureTable(scores.record), Page::Width::kHalf);
   for (const auto& [name, preset] : scores.record.at("phenotypes").items()) {
     if (preset.at("phenotype").is_null()) continue;
-    page.Paragraph("Phenotype under the preset " + name + ": " + Display(preset.at("phenotype")) +
-                   ". " + Display(preset.at("source")));
+    page.Paragraph(Format("Phenotype under the preset {}: {}. {}", name,
+                          Display(preset.at("phenotype")), Display(preset.at("source"))));
   }
 }
 

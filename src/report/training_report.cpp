@@ -1,7 +1,5 @@
 #include "cdscore/report/training_report.h"
 
-#include "cdscore/core/text.h"
-
 namespace cdscore {
 namespace {
 
@@ -34,7 +32,7 @@ Table ValidationTable(const Json& history, const Json& kept) {
 Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept,
                     const std::string& verdict, const std::vector<std::string>& warnings) {
   Page page("Training of " + model_name,
-            "The model is that of step " + Display(kept.at("step")) + ".");
+            Format("The model is that of step {}.", Display(kept.at("step"))));
   if (!verdict.empty()) page.Paragraph(verdict);
   page.Warnings(warnings);
   if (kept.at("validation").empty()) {
@@ -56,7 +54,7 @@ Page TrainingReport(const std::string& model_name, const Json& history, const Js
         plot.series.push_back(Course(
             history, name, Json::json_pointer("/validation") / source / name, plot.series.size()));
     }
-    page.AddPlot(plot, "Validation on " + source + ".",
+    page.AddPlot(plot, Format("Validation on {}.", source),
                  "plots/validation-" + std::to_string(number++));
   }
   return page;

@@ -5,8 +5,8 @@
 namespace cdscore {
 
 Error DamagedAt(const fs::path& path, cv::Point2d place, const std::string& cause) {
-  return {path, "is damaged near x=" + FormatNumber(place.x, 0) +
-                    ", y=" + FormatNumber(place.y, 0) + " (" + cause + "); copy or scan it again"};
+  return {path, Format("is damaged near x={}, y={} ({}); copy or scan it again",
+                       FormatNumber(place.x, 0), FormatNumber(place.y, 0), cause)};
 }
 
 }  // namespace cdscore

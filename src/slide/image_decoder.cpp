@@ -1,7 +1,7 @@
 #include "cdscore/slide/image_decoder.h"
 
-#include "cdscore/io/files.h"
 #include "cdscore/image/image_codecs.h"
+#include "cdscore/io/files.h"
 
 namespace cdscore {
 namespace {
@@ -30,8 +30,9 @@ std::optional<OpenedSlide> OpenImage(const fs::path& path) {
   try {
     return png ? OpenPixels(DecodePng(bytes), "png") : OpenPixels(DecodeJpeg(bytes), "jpeg");
   } catch (const Error& error) {
-    throw Error(path, std::string("cannot be decoded (") + error.what() +
-                          "); export it again, as a tiled TIFF if it is large");
+    throw Error(path,
+                Format("cannot be decoded ({}); export it again, as a tiled TIFF if it is large",
+                       error.what()));
   }
 }
 

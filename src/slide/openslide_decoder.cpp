@@ -20,8 +20,9 @@ class OpenSlideDecoder : public Decoder {
       : path_(path), slide_(openslide_open(path.c_str()), openslide_close) {
     const char* error = slide_ ? openslide_get_error(slide_.get()) : "unknown format";
     if (error != nullptr) {
-      throw Error(path, std::string("cannot be opened (") + error +
-                            "); it may be cut short or damaged, so copy it again");
+      throw Error(
+          path,
+          Format("cannot be opened ({}); it may be cut short or damaged, so copy it again", error));
     }
     for (int i = 0; i < openslide_get_level_count(slide_.get()); ++i) levels_.push_back(LevelAt(i));
     if (const char* hex = Property(OPENSLIDE_PROPERTY_NAME_BACKGROUND_COLOR)) {

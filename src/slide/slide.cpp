@@ -77,13 +77,13 @@ Mpp Slide::Resolution(std::optional<Mpp> given, Mpp coarsest) const {
   const std::optional<cv::Size2d>& pixel = Info().pixel_size;
   if (!pixel) throw Error(path_, "states no resolution; give it with --mpp, in um/px");
   if (!IsSquare(*pixel)) {
-    throw Error(path_, "states pixels of " + FormatNumber(pixel->width, 4) + " x " +
-                           FormatNumber(pixel->height, 4) +
-                           " um; resample it to square pixels or, if that is wrong, give --mpp");
+    throw Error(path_, Format("states pixels of {} x {} um; resample it to square pixels or, if "
+                              "that is wrong, give --mpp",
+                              FormatNumber(pixel->width, 4), FormatNumber(pixel->height, 4)));
   }
-  throw Error(path_, "states a resolution of " + FormatNumber(pixel->width, 4) +
-                         " um/px, outside " + RangeUpTo(coarsest) +
-                         "; give the true one with --mpp");
+  throw Error(path_,
+              Format("states a resolution of {} um/px, outside {}; give the true one with --mpp",
+                     FormatNumber(pixel->width, 4), RangeUpTo(coarsest)));
 }
 
 SlideFrame Slide::Frame(std::optional<Mpp> given) const {

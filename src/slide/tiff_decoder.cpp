@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
-#include "cdscore/io/files.h"
 #include "cdscore/image/image_codecs.h"
-#include "cdscore/slide/image_decoder.h"
 #include "cdscore/image/jpeg2000.h"
+#include "cdscore/io/files.h"
+#include "cdscore/slide/image_decoder.h"
 #include "cdscore/slide/tiff_file.h"
+
+#include <cmath>
 
 namespace cdscore {
 namespace {
@@ -101,8 +103,9 @@ OpenedSlide OpenStriped(const fs::path& path, TiffFile& tiff, const TiffImage& i
     tiff.Read(image, {{}, image.size}, rgb);
     return OpenPixels(rgb, "");
   } catch (const Error& error) {
-    throw Error(path, std::string("cannot be decoded (") + error.what() +
-                          "); export it again, as a tiled TIFF if it is large");
+    throw Error(path,
+                Format("cannot be decoded ({}); export it again, as a tiled TIFF if it is large",
+                       error.what()));
   }
 }
 

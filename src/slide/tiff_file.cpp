@@ -99,7 +99,7 @@ TiffFile::TiffFile(const fs::path& path) : path_(path), tiff_(nullptr, TIFFClose
 }
 
 void TiffFile::FailAsCutShort(const std::string& cause) const {
-  throw Error(path_, "is cut short or damaged (" + cause + "); copy it again");
+  throw Error(path_, Format("is cut short or damaged ({}); copy it again", cause));
 }
 
 void TiffFile::Seek(uint64_t directory) {
@@ -111,7 +111,7 @@ TiffImage TiffFile::Describe() {
   TIFF* tiff = tiff_.get();
   const auto side = [&](uint32_t tag, uint32_t limit) {
     const auto pixels = Tag<uint32_t>(tiff, tag);
-    if (pixels > limit) FailAsCutShort("it claims a side of " + std::to_string(pixels) + " px");
+    if (pixels > limit) FailAsCutShort(Format("it claims a side of {} px", pixels));
     return static_cast<int>(pixels);
   };
   TiffImage image{
@@ -151,8 +151,7 @@ TiffImage TiffFile::Describe() {
     const uint64_t offset = image.offsets.emplace_back(TIFFGetStrileOffset(tiff, block));
     const uint64_t count = image.byte_counts.emplace_back(TIFFGetStrileByteCount(tiff, block));
     if (count > 0 && (offset > file_size || count > file_size - offset)) {
-      FailAsCutShort("it ends at byte " + std::to_string(file_size) + ", before tile or strip " +
-                     std::to_string(block));
+      FailAsCutShort(Format("it ends at byte {}, before tile or strip {}", file_size, block));
     }
   }
   return image;

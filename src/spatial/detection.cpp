@@ -105,9 +105,9 @@ Detection Detection::Load(const fs::path& folder) {
       expected += count.is_null() ? 0 : count.get<double>();
     // A copy that was cut short would otherwise pass for tissue with fewer cells.
     if (expected != static_cast<double>(detection.cells.size())) {
-      throw Error(folder / kCellsFile,
-                  "does not hold the " + FormatNumber(expected, 0) +
-                      " cells of its summary; copy it again, or score edited cells with --cells");
+      throw Error(folder / kCellsFile, Format("does not hold the {} cells of its summary; copy it "
+                                              "again, or score edited cells with --cells",
+                                              FormatNumber(expected, 0)));
     }
     for (size_t i = 0; const Json& picture : detection.summary.at("pictures")) {
       (i == 0 ? detection.overview : detection.fields.emplace_back()) =

@@ -47,8 +47,10 @@ void RequireOutlinesOnTissue(const Outlines& outlines, const Mask& tissue, doubl
   if (share >= min_share) return;
   // One that holds a mere crumb is more likely astray than loose.
   if (share > min_share / 10 && EnclosedShare(inside, tissue.pixels) > 0.9) return;
-  throw Error(file, "its outlines mostly miss the tissue (" + FormatNumber(100 * share, 0) +
-                        "% lies on it)" + remedy + ", or lower --min-on-tissue");
+  throw Error(
+      file,
+      Format("its outlines mostly miss the tissue ({}% lies on it){}, or lower --min-on-tissue",
+             FormatNumber(100 * share, 0), remedy));
 }
 
 cv::Mat AreaNeededFor(const Outlines& outlines, const MarginRule& rule, const Raster& raster,

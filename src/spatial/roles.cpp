@@ -74,8 +74,11 @@ Outlines AssignRoles(const Regions& regions, const RoleMap& roles, const fs::pat
     outlines.named.push_back({group.name + (taken ? "_drawn" : ""), shape});
   }
   if (tumor_names > 0 && !unknown.empty()) {
-    throw Error(file, "has regions with no known role: " + Join(unknown) +
-                          "; give each one with --role NAME=tumor|host|exclude");
+    throw Error(
+        file,
+        Format(
+            "has regions with no known role: {}; give each one with --role NAME=tumor|host|exclude",
+            Join(unknown)));
   }
   outlines.tumor = Union(by_role["tumor"]);
   outlines.excluded = Union(by_role["exclude"]);

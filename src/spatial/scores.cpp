@@ -213,8 +213,8 @@ void DescribeFront(Scores& scores, const OutlineFile& outlines, Mpp mpp) {
 void RequirePieces(const std::vector<int>& numbers, int count) {
   for (const int number : numbers) {
     if (number > count) {
-      throw Error("there is no piece " + std::to_string(number) + " to exclude, only " +
-                  std::to_string(count) + "; see the numbers in the report");
+      throw Error(Format("there is no piece {} to exclude, only {}; see the numbers in the report",
+                         number, count));
     }
   }
 }
@@ -291,8 +291,8 @@ Scores Score(const Detection& detection, const OutlineFile& outlines,
   const auto unclassified = std::ranges::count_if(
       detection.cells, [](const Cell& cell) { return !IsClassified(cell.type); });
   if (unclassified > 0)
-    record["warnings"].push_back(std::to_string(unclassified) +
-                                 " cells have no class, and are not counted.");
+    record["warnings"].push_back(
+        Format("{} cells have no class, and are not counted.", unclassified));
   if (detection.HasOnlyImmune()) DropOtherClasses(record);
   scores.regions = RegionTable(record["regions"], CensusColumns());
   return scores;

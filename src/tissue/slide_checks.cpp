@@ -1,7 +1,6 @@
 #include "cdscore/tissue/slide_checks.h"
 
 #include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "cdscore/core/quantile.h"
@@ -47,13 +46,13 @@ std::optional<std::string> CheckCountAgainstStain(const PerClass<int64_t>& count
   const double at_least = stained.plain_mm2 / kCellMm2;
   const double at_most = stained.possible_mm2 / kCellMm2;
   if (at_least > kFewestStained && at_least > kMaxDisagreement * immune) {
-    return std::format(
+    return Format(
         "The stained area would hold about {} cells, but {} were counted as immune. Check that the "
         "stain is on lymphocytes, and that they are marked in the report.",
         Readable(at_least, 0), Readable(immune, 0));
   }
   if (immune > kFewestStained && immune > kMaxDisagreement * at_most) {
-    return std::format(
+    return Format(
         "{} cells were counted as immune, but the stained area would hold only about {}. Check "
         "that the marked cells are stained.",
         Readable(immune, 0), Readable(at_most, 0));
@@ -63,7 +62,7 @@ std::optional<std::string> CheckCountAgainstStain(const PerClass<int64_t>& count
   const bool has_no_stain =
       at_most < 1e-3 * cells || (at_least < 1e-3 * cells && immune < 0.01 * cells);
   if (cells >= kManyCells && (immune < 1e-3 * cells || has_no_stain)) {
-    return std::format(
+    return Format(
         "Next to none of the {} cells is stained: the staining failed, or this is an immune "
         "desert. Check the control.",
         Readable(cells, 0));
@@ -74,7 +73,7 @@ std::optional<std::string> CheckCountAgainstStain(const PerClass<int64_t>& count
 std::optional<std::string> CheckNucleusSize(Microns size, Mpp mpp, bool immune_ihc) {
   const auto [smallest, largest] = immune_ihc ? std::pair(4.4, 10.5) : std::pair(3.7, 15.0);
   if (size.value >= smallest && size.value <= largest) return std::nullopt;
-  return std::format(
+  return Format(
       "At {} um/px the nuclei are {:.1f} um across, where {} to {} is usual. Check the resolution, "
       "and give the true one with --mpp.",
       FormatNumber(mpp.value, 4), size.value, smallest, largest);

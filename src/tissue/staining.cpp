@@ -30,9 +30,9 @@ Staining JudgeStaining(const Overview& overview, const Cells& cells, Stain stain
   const auto warn_if_weak = [&](std::optional<double> density, double least,
                                 const std::string& what) {
     if (density && *density < least) {
-      staining.warnings.push_back("The " + what + " is weak (optical density " +
-                                  FormatNumber(*density, 2) +
-                                  "), so cells may be missed; check the staining.");
+      staining.warnings.push_back(
+          Format("The {} is weak (optical density {}), so cells may be missed; check the staining.",
+                 what, FormatNumber(*density, 2)));
     }
   };
   warn_if_weak(staining.haematoxylin, 0.2, "haematoxylin");

@@ -75,8 +75,10 @@ void LoadBackbone(const Architecture& architecture, std::string_view file, const
         take(layer->name + ours, norm + theirs, {layer->out_channels});
     }
   } catch (const Error& error) {
-    throw Error(name, std::string("is not this architecture's backbone: ") + error.what() +
-                          "; give the model.safetensors that fits it");
+    throw Error(
+        name,
+        Format("is not this architecture's backbone: {}; give the model.safetensors that fits it",
+               error.what()));
   }
 }
 

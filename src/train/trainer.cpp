@@ -20,7 +20,7 @@ Safetensors ReadCheckpoint(const fs::path& path) {
   try {
     return Safetensors::Parse(bytes);
   } catch (const Error& error) {
-    throw Error(path, std::string("cannot be resumed: ") + error.what() + "; delete it");
+    throw Error(path, Format("cannot be resumed: {}; delete it", error.what()));
   }
 }
 
@@ -177,7 +177,7 @@ class Trainer {
     if (phase.mine_negatives) MineNegatives(learner);
     const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_);
     const int last = std::min(first + recipe_.epoch_steps, phase.steps);
-    LogDetail("learning from step " + std::to_string(phase_start + first));
+    LogDetail(Format("learning from step {}", phase_start + first));
     double loss = 0;
     for (int step = first; step < last; ++step) {
       loss += Step(learner, sampler, phase_start + step, SettingsAt(phase, RateAt(phase, step)));
@@ -206,8 +206,8 @@ class Trainer {
 
   void MineNegatives(const Learner& learner) {
     if (std::exchange(mined_, true)) return;
-    LogInfo("added " + std::to_string(AddHardNegatives(Teacher(learner), sources_, run_.device)) +
-            " hard negatives");
+    LogInfo(Format("added {} hard negatives",
+                   AddHardNegatives(Teacher(learner), sources_, run_.device)));
   }
 
   void Relabel(const Learner& learner, bool at_start) {
@@ -228,8 +228,7 @@ class Trainer {
                         {"loss", OrNull(loss)},
                         {"thresholds", model.NamedThresholds()},
                         {"validation", figures}});
-    LogInfo("step " + std::to_string(step) + ": loss " + Readable(loss, 3) + ", validation " +
-            Dump(figures, -1));
+    LogInfo(Format("step {}: loss {}, validation {}", step, Readable(loss, 3), Dump(figures, -1)));
   }
 
   void Calibrate() {

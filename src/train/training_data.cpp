@@ -14,6 +14,8 @@
 #include "cdscore/detect/detector.h"
 #include "cdscore/io/codecs.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -86,8 +88,9 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
     if (!labelled && fields.size() == 1) image.count = entry.count ? entry.count : settings.count;
   }
   if (2 * cells_inside < cells.size() && entry.regions.empty()) {
-    throw Error(entry.cells, "has most of its cells outside " + entry.image.filename().string() +
-                                 "; check that they belong together");
+    throw Error(entry.cells,
+                Format("has most of its cells outside {}; check that they belong together",
+                       entry.image.filename().string()));
   }
   return images;
 }
@@ -101,7 +104,7 @@ std::set<std::string> ValidationGroups(const Dataset& dataset, const SourceSetti
   for (const std::string& group : held_out) {
     if (!groups.contains(group))
       throw Error(settings.path,
-                  "has no training group " + Quoted(group) + "; correct validation_groups");
+                  Format("has no training group {}; correct validation_groups", Quoted(group)));
   }
   if (held_out.empty() &&
       std::ranges::all_of(dataset.entries, &std::string::empty, &DatasetEntry::split)) {

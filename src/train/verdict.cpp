@@ -1,7 +1,5 @@
 #include "cdscore/train/verdict.h"
 
-#include <format>
-
 #include "cdscore/core/text.h"
 
 #include <algorithm>
@@ -35,7 +33,7 @@ FineTuningVerdict FineTuningVerdict::Of(const Json& before, const Json& after) {
     const double end = figures.at(metric->key);
     gain += (end - start) / metric->min_gain;
     changes.push_back(
-        std::format("on {} the {} went from {:.3f} to {:.3f}", source, metric->title, start, end));
+        Format("on {} the {} went from {:.3f} to {:.3f}", source, metric->title, start, end));
   }
   if (changes.empty()) {
     return {std::nullopt,
@@ -43,9 +41,9 @@ FineTuningVerdict FineTuningVerdict::Of(const Json& before, const Json& after) {
             "or worse than its start. Give some images the split val."};
   }
   if (gain >= static_cast<double>(changes.size()))
-    return {true, std::format("This model is better than its start: {}.", Join(changes, "; "))};
-  return {false, std::format("This model is no better than its start, so keep using that: {}.",
-                             Join(changes, "; "))};
+    return {true, Format("This model is better than its start: {}.", Join(changes, "; "))};
+  return {false, Format("This model is no better than its start, so keep using that: {}.",
+                        Join(changes, "; "))};
 }
 
 }  // namespace cdscore

@@ -81,8 +81,8 @@ class CellEvaluator : public Evaluator {
         unlike_the_paper.push_back(name);
     }
     if (!unlike_the_paper.empty())
-      task.warnings.push_back("The CD3+ count differs from the paper's Table A.1 in " +
-                              Join(unlike_the_paper) + ".");
+      task.warnings.push_back(Format("The CD3+ count differs from the paper's Table A.1 in {}.",
+                                     Join(unlike_the_paper)));
     if (pooled.unscored)
       task.warnings.emplace_back("Not every prediction has a score, so there is no AP.");
     metrics["warnings"] = task.warnings;

@@ -5,6 +5,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 
+#include <algorithm>
+
 namespace cdscore {
 
 void ComparisonSettings::Declare(Options& options) {
@@ -50,7 +52,7 @@ std::vector<CellFiles> PairCellFiles(const std::vector<fs::path>& sources,
       std::erase_if(extra, [&](const std::string& name) { return first.Find(name).has_value(); });
       if (extra.empty()) continue;
       if (all_must_pair) first.Require(extra[0], folder.Require(extra[0], source));
-      warnings.push_back("These have no truth, and are left out: " + Join(extra) + ".");
+      warnings.push_back(Format("These have no truth, and are left out: {}.", Join(extra)));
     }
   }
   const FileOrFolder fields(regions, AnnotationFolder::kOutlines);

@@ -53,8 +53,8 @@ void WarnOfCopies(const Cohort& cohort, const std::vector<size_t>& rows) {
       copies.push_back(row.slide_text + " = " + cohort.Rows()[first].slide_text);
   }
   if (!copies.empty())
-    LogWarning("slides with duplicate content: " + Join(copies) +
-               (copies.size() == kMaxNamed ? ", ..." : ""));
+    LogWarning(Format("slides with duplicate content: {}{}", Join(copies),
+                      copies.size() == kMaxNamed ? ", ..." : ""));
 }
 
 }  // namespace
@@ -112,12 +112,11 @@ std::string DescribeEstimate(const CohortCheck& check, int threads) {
   const double core_seconds =
       0.25 * check.tissue_mm2 + 0.3 * static_cast<double>(check.ready.size());
   const double megabytes = 250 + 60.0 * threads + 1.5 * check.largest_mm2;
-  return std::to_string(check.ready.size()) + " slides to do, with " +
-         Readable(check.tissue_mm2, 1) + " mm2 of tissue to search; " +
-         std::to_string(check.faulty.size()) +
-         " with problems.\nEstimated time: " + Readable(core_seconds / threads / 60, 1) +
-         " min on " + std::to_string(threads) +
-         " threads. Estimated memory: " + Readable(megabytes, 0) + " MB.\n";
+  return Format(
+      "{} slides to do, with {} mm2 of tissue to search; {} with problems.\nEstimated time: {} min "
+      "on {} threads. Estimated memory: {} MB.\n",
+      check.ready.size(), Readable(check.tissue_mm2, 1), check.faulty.size(),
+      Readable(core_seconds / threads / 60, 1), threads, Readable(megabytes, 0));
 }
 
 }  // namespace cdscore

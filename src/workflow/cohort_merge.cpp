@@ -1,5 +1,4 @@
 #include <tbb/parallel_for.h>
-#include <format>
 
 #include "cdscore/batch/patients.h"
 #include "cdscore/core/text.h"
@@ -35,9 +34,9 @@ Distribution ReadReference(const fs::path& path, const Json& method, const Distr
   for (const auto& [key, value] : method.items()) {
     const Json& theirs = At(saved_method, "/" + key);
     if (key == "stains" ? AgreeWhereBothSay(theirs, value) : theirs == value) continue;
-    throw Error(path, std::format("was made with other {}, so its densities are not comparable; "
-                                  "run both cohorts alike, with one version of cdscore",
-                                  key));
+    throw Error(path, Format("was made with other {}, so its densities are not comparable; "
+                             "run both cohorts alike, with one version of cdscore",
+                             key));
   }
   Distribution reference;
   std::vector<std::string> saved_markers;
@@ -56,8 +55,9 @@ Distribution ReadReference(const fs::path& path, const Json& method, const Distr
     }
   }
   if (reference.size() != own.size() || reference.size() != saved.size()) {
-    throw Error(path, "has the markers " + Join(saved_markers) +
-                          ", which are not this cohort's; a score needs the same ones");
+    throw Error(
+        path, Format("has the markers {}, which are not this cohort's; a score needs the same ones",
+                     Join(saved_markers)));
   }
   return reference;
 }
@@ -87,20 +87,23 @@ std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
   std::vector<std::string> warnings;
   const auto unfinished = std::ranges::count_if(states, &SlideState::IsUnfinished);
   if (unfinished > 0) {
-    warnings.push_back(std::to_string(unfinished) +
-                       " slides are failed or pending. Their patients have no score, and the "
-                       "others' percentiles will move once they do.");
+    warnings.push_back(
+        Format("{} slides are failed or pending. Their patients have no score, and the others' "
+               "percentiles will move once they do.",
+               unfinished));
   }
   if (const auto held = std::ranges::count(states, SlideStatus::kHeld, &SlideState::status);
       held > 0) {
-    warnings.push_back(std::to_string(held) +
-                       " slides are held, and their patients have no score. Look at each report, "
-                       "then write yes in the manifest's accept column, or a reason in exclude.");
+    warnings.push_back(
+        Format("{} slides are held, and their patients have no score. Look at each report, then "
+               "write yes in the manifest's accept column, or a reason in exclude.",
+               held));
   }
   if (const auto unlike = std::ranges::count(states, true, &SlideState::unlike); unlike > 0) {
-    warnings.push_back(std::to_string(unlike) +
-                       " slides have results from another model, other settings or other files "
-                       "than the last run's. They are not pooled, and count as pending.");
+    warnings.push_back(
+        Format("{} slides have results from another model, other settings or other files than the "
+               "last run's. They are not pooled, and count as pending.",
+               unlike));
   }
   return warnings;
 }
@@ -153,8 +156,8 @@ class CohortMergeCommand : public Command {
         .WriteTo(result);
     result.Commit(record);
     std::ranges::for_each(warnings, LogWarning);
-    return {status + std::to_string(patients.rows.size()) + " patients in " +
-            (output.Folder() / "patients.csv").string() + "\n"};
+    return {Format("{}{} patients in {}\n", status, patients.rows.size(),
+                   (output.Folder() / "patients.csv").string())};
   }
 
  private:

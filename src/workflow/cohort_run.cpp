@@ -43,13 +43,10 @@ class CohortRunCommand : public Command {
     if (submitted_.empty()) settings_.Store(output.Folder(), method->Identity());
     cohort.CreateFolder();
     RecordFaults(cohort, check);
-    LogInfo(std::to_string(check.ready.size()) + " of " + std::to_string(rows.size()) +
-            " slides to do");
+    LogInfo(Format("{} of {} slides to do", check.ready.size(), rows.size()));
     const size_t failures = check.faulty.size() + RunRows(cohort, *method, check.ready, output);
     if (shard_)
-      return {std::to_string(rows.size()) + " slides in this shard, " + std::to_string(failures) +
-                  " failed\n",
-              failures > 0};
+      return {Format("{} slides in this shard, {} failed\n", rows.size(), failures), failures > 0};
     return {
         DescribeStates(cohort, cohort.States()) + "Make the tables with: cdscore cohort merge\n",
         failures > 0};

@@ -1,7 +1,5 @@
 #include "cdscore/workflow/cohort_settings.h"
 
-#include <format>
-
 #include "cdscore/core/version.h"
 #include "cdscore/io/files.h"
 #include "cdscore/workflow/methods.h"
@@ -43,10 +41,10 @@ bool HoldsResults(const fs::path& folder) {
 std::string WhatDiffers(const Json& stored, const Json& identity) {
   const Json& earlier = stored.at("finder");
   if (MethodName(earlier) != MethodName(identity))
-    return std::format("the method {}, not {}", MethodName(earlier), MethodName(identity));
+    return Format("the method {}, not {}", MethodName(earlier), MethodName(identity));
   if (At(earlier, "/results_version") != At(identity, "/results_version")) {
-    return std::format("cdscore {}, whose figures differ from those of version {}",
-                       stored.value("cdscore", "0.2.0 or earlier"), Version());
+    return Format("cdscore {}, whose figures differ from those of version {}",
+                  stored.value("cdscore", "0.2.0 or earlier"), Version());
   }
   return At(earlier, "/model") != At(identity, "/model") ? "another model" : "";
 }
@@ -112,9 +110,9 @@ void RequireSameMethod(const fs::path& folder, const Json& identity) {
   if (stored.is_null()) return;
   const std::string difference = WhatDiffers(stored, identity);
   if (difference.empty() || !HoldsResults(folder)) return;
-  throw Error(folder, std::format("holds finished slides of {}; choose another --out, or analyse "
-                                  "every slide again with --force",
-                                  difference));
+  throw Error(folder, Format("holds finished slides of {}; choose another --out, or analyse "
+                             "every slide again with --force",
+                             difference));
 }
 
 }  // namespace cdscore

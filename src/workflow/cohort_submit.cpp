@@ -60,12 +60,11 @@ class CohortSubmitCommand : public Command {
                                     {self, "cohort", "merge", settings_.manifest, "--out", out,
                                      "--config", folder / "merge.json"}},
                                    settings_.slurm, largest_array);
-    const std::string where = "Scripts and logs: " + folder.string() + "\n";
+    const std::string where = Format("Scripts and logs: {}\n", folder.string());
     if (dry_run_) return {DescribeEstimate(check, settings_.slurm.cpus) + where, failed};
     const auto [array, merge] = SubmitScripts(folder);
-    return {"Submitted " + std::to_string(check.ready.size()) + " slides as array " + array +
-                " of " + std::to_string(tasks) + " tasks, and the merge as job " + merge + ".\n" +
-                where,
+    return {Format("Submitted {} slides as array {} of {} tasks, and the merge as job {}.\n{}",
+                   check.ready.size(), array, tasks, merge, where),
             failed};
   }
 

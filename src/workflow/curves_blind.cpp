@@ -6,6 +6,8 @@
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/curve_sets.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -48,8 +50,9 @@ class CurvesBlindCommand : public Command {
     Random{seed}.Shuffle(coded);
     ReviewPage(coded, choices_).WriteTo(result, "review.html");
     result.Commit(key);
-    return {"Give the reader only " + (output.Folder() / "review.html").string() + "\nKeep " +
-            (output.Folder() / "key.json").string() + " for curves unblind.\n"};
+    return {Format("Give the reader only {}\nKeep {} for curves unblind.\n",
+                   (output.Folder() / "review.html").string(),
+                   (output.Folder() / "key.json").string())};
   }
 
  private:

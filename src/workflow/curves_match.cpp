@@ -45,9 +45,9 @@ class CurvesMatchCommand : public Command {
       }
     });
 
-    Page page("Curve matching",
-              "Constrained dynamic time warping of z-scored curves over ±2 mm, within a band of " +
-                  FormatNumber(band_.value, 0) + " µm.");
+    Page page("Curve matching", Format("Constrained dynamic time warping of z-scored curves over "
+                                       "±2 mm, within a band of {} µm.",
+                                       FormatNumber(band_.value, 0)));
     const Json retrieval = Retrieval(curves, distances);
     const Table rates = TableOf(
         retrieval, {{"top_k", "/k"}, {"found", "/found"}, {"pairs", "/pairs"}, {"rate", "/rate"}});
@@ -69,8 +69,8 @@ class CurvesMatchCommand : public Command {
                     "z-score",
                     {Line(queries[i].name, queries[i].series, 0),
                      Line(targets[order[0]].name, targets[order[0]].series, 1)}},
-                   queries[i].name + " and its nearest, at a distance of " +
-                       Readable(distances[i][order[0]], 2) + ".",
+                   Format("{} and its nearest, at a distance of {}.", queries[i].name,
+                          Readable(distances[i][order[0]], 2)),
                    "plots/match-" + std::to_string(i + 1));
     }
     result.Write("distances.csv", ToCsv(matrix));

@@ -7,6 +7,8 @@
 #include "cdscore/report/page.h"
 #include "cdscore/workflow/commands.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -27,8 +29,8 @@ std::map<std::string, Reviewed> ReadDecisions(const fs::path& path, const Json& 
   while (table.Next()) {
     const auto curve = curves.find(Lower(table.Text(code)));
     if (curve == curves.end())
-      table.Fail("the code " + Quoted(table.Text(code)) +
-                 " is not in the key; use the key of this review");
+      table.Fail(Format("the code {} is not in the key; use the key of this review",
+                        Quoted(table.Text(code))));
     if (curve->second.choice) table.Fail("this curve has been decided already");
     if (table.Text(decision).empty()) continue;
     const auto choice = std::ranges::find_if(choices, [&](const Json& text) {
@@ -75,7 +77,7 @@ class CurvesUnblindCommand : public Command {
     }
     const size_t undecided = pairs.rows.size() - decided[0].size();
     if (undecided > 0)
-      LogWarning(std::to_string(undecided) + " pairs are not fully decided, and are left out");
+      LogWarning(Format("{} pairs are not fully decided, and are left out", undecided));
     const Figure kappa = CohenKappa(decided[0], decided[1], /*quadratic=*/false);
     Json record = {{"pairs", decided[0].size()},
                    {"undecided_pairs", undecided},

@@ -1,8 +1,8 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/version.h"
 #include "cdscore/dataset/simulator.h"
-#include "cdscore/io/log.h"
 #include "cdscore/image/tiff_writer.h"
+#include "cdscore/io/log.h"
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/methods.h"
 #include "cdscore/workflow/slide_call.h"
@@ -28,8 +28,8 @@ class DemoCommand : public Command {
         .destination = output.AtSlide(stem),
         .notes = {"This slide is simulated. It shows how cdscore works, not how accurate it is."}};
     const SlideResult result = MakeCellMethod(job.settings.finder)->Run(job);
-    return {DescribeCells({{result}}, output.Folder()).text +
-            "Infiltration curve: " + (stem / "curve.svg").string() + "\n"};
+    return {Format("{}Infiltration curve: {}\n", DescribeCells({{result}}, output.Folder()).text,
+                   (stem / "curve.svg").string())};
   }
 
  private:

@@ -10,6 +10,8 @@
 #include "cdscore/spatial/detection.h"
 #include "cdscore/workflow/pairing.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -120,11 +122,10 @@ Outcome CompareEstimates(const fs::path& table, const std::optional<fs::path>& r
   Readings readings = ReadReadings(table);
   const Json computed = results ? AddComputer(readings, *results, table) : Json();
   ResultFolder result(destination, "agreement.json", {config, Fingerprint(table), computed});
-  const std::string protocol =
+  const std::string protocol = Format(
       "Protocol: each estimate against the mean percentage that the other readers counted, in "
-      "percentage points. "
-      "Intervals are from " +
-      Readable(kBootstrapDraws, 0) + " bootstrap draws of images.";
+      "percentage points. Intervals are from {} bootstrap draws of images.",
+      Readable(kBootstrapDraws, 0));
   Page page("Estimates against counts", protocol);
   Json entries = Json::array();
   std::string text;
@@ -138,7 +139,7 @@ Outcome CompareEstimates(const fs::path& table, const std::optional<fs::path>& r
     }));
     const Table figures = FiguresWithIntervals(entry, NamesOf(FiguresOf(comparison, {})));
     const std::string title =
-        readings.readers[reader] + ", " + Display(entry.at("images")) + " images";
+        Format("{}, {} images", readings.readers[reader], Display(entry.at("images")));
     text += title + "\n" + ToText(figures) + "\n";
     page.Heading(title);
     page.AddTable(figures);

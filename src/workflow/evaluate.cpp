@@ -9,6 +9,8 @@
 #include "cdscore/workflow/evaluator.h"
 #include "cdscore/workflow/pairing.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -80,8 +82,8 @@ class EvaluateCommand : public Command {
     const std::vector<std::string> shortfalls =
         baseline ? baseline->Shortfalls(metrics, tolerance_) : std::vector<std::string>();
     if (!shortfalls.empty())
-      LogError(baseline_.value_or("").string() +
-               ": worse than this baseline: " + Join(shortfalls, "; "));
+      LogError(Format("{}: worse than this baseline: {}", baseline_.value_or("").string(),
+                      Join(shortfalls, "; ")));
     return {text, !shortfalls.empty()};
   }
 
@@ -120,12 +122,11 @@ class EvaluateCommand : public Command {
       cases.push_back({entry, predictions.For(entry.name, entry.image).value_or("")});
     }
     if (cases.empty())
-      throw Error(path,
-                  "has no images in the split " + split_.value_or("") + "; choose another --split");
+      throw Error(path, Format("has no images in the split {}; choose another --split",
+                               split_.value_or("")));
     if (unassigned > 0)
-      task_.warnings.push_back(
-          std::to_string(unassigned) +
-          " images belong to no split, and are left out; --split all takes them.");
+      task_.warnings.push_back(Format(
+          "{} images belong to no split, and are left out; --split all takes them.", unassigned));
     if (cases.size() > 1 && predictions_ && !IsFolderOfAnnotations(*predictions_))
       throw UsageError("with a data set, --pred must be a folder");
     return cases;

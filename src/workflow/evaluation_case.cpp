@@ -45,7 +45,7 @@ double ImmuneCount(const Cells& cells) {
 ErrorField CountedField(const Cells& found, int count, const Box& extent, Mpp mpp) {
   constexpr Microns kWidestShown{600};
   if (mpp.ToMicrons(extent.Width()) > kWidestShown) return {};
-  ErrorField field{": " + std::to_string(count) + " immune cells were counted",
+  ErrorField field{Format(": {} immune cells were counted", count),
                    std::abs(ImmuneCount(found) - count),
                    mpp,
                    {extent}};
@@ -53,7 +53,7 @@ ErrorField CountedField(const Cells& found, int count, const Box& extent, Mpp mp
     if (cell.type == CellClass::kImmune)
       field.marks.emplace_back(cell.centre, ErrorField::kUnjudged);
   }
-  field.caption += ", and " + std::to_string(field.marks.size()) + " found";
+  field.caption += Format(", and {} found", field.marks.size());
   return field;
 }
 
@@ -83,8 +83,9 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
   const bool had_truth = !truth.empty();
   for (Cells* cells : {&truth, &found.cells, &found.weak_cells}) KeepWithin(fields, *cells);
   if (had_truth && truth.empty())
-    throw Error(entry.regions, "holds none of the cells of " + entry.cells.string() +
-                                   "; check that they belong together");
+    throw Error(entry.regions,
+                Format("holds none of the cells of {}; check that they belong together",
+                       entry.cells.string()));
 
   if (found.likelihood != nullptr || HoldsOnlyImmune(image.predictions)) KeepImmune(truth);
   const Completeness complete = context.labels.CompleteClasses();

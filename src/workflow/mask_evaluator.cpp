@@ -1,4 +1,3 @@
-#include <format>
 #include "cdscore/annotation/read.h"
 
 #include "cdscore/core/text.h"
@@ -95,10 +94,9 @@ void RequireOneMethod(const std::vector<EvaluationCase>& cases, const std::vecto
   for (size_t i = 0; i < cases.size(); ++i) {
     for (const char* pointer : {"/method", "/model/sha256", "/config/dab_threshold"}) {
       if (At(methods[i], pointer) == At(methods[0], pointer)) continue;
-      throw Error(
-          std::format("{} ({}) and {} ({}) were not measured alike; evaluate each method apart",
-                      cases[0].entry.name, TextAt(methods[0], "/method"), cases[i].entry.name,
-                      TextAt(methods[i], "/method")));
+      throw Error(Format("{} ({}) and {} ({}) were not measured alike; evaluate each method apart",
+                         cases[0].entry.name, TextAt(methods[0], "/method"), cases[i].entry.name,
+                         TextAt(methods[i], "/method")));
     }
   }
 }
@@ -146,12 +144,11 @@ class MaskEvaluator : public Evaluator {
     RequireOneMethod(task.cases, methods);
     metrics.update({{"protocol", task.protocol}, {"warnings", task.warnings}});
 
-    const std::string protocol =
-        SampleText(task.protocol) + "percent compares the positive share of the " +
-        TextAt(task.protocol, "/denominator") + " with that of the marked cells. " +
-        std::to_string(on_background) +
-        " marks on background are in neither sensitivity nor specificity." +
-        IntervalText(task.protocol);
+    const std::string protocol = Format(
+        "{}percent compares the positive share of the {} with that of the marked cells. {} marks "
+        "on background are in neither sensitivity nor specificity.{}",
+        SampleText(task.protocol), TextAt(task.protocol, "/denominator"), on_background,
+        IntervalText(task.protocol));
     const Table headlines = FiguresWithIntervals(metrics, NamesOf(FiguresOf(all)));
     Evaluation evaluation{metrics,
                           {"Evaluation of masks", protocol},

@@ -63,16 +63,16 @@ StainChoice ModelSettings::ChooseStain(const TissueDetection& survey, const std:
   if (stain) chosen = StainNamed(*stain);
   const std::string verdict = (stain ? "is given as " : "looks like ") + Title(chosen);
   if (chosen != Stain::kIhc && !marker.empty()) {
-    throw Error(
-        path,
-        verdict + ", but the marker " + Quoted(marker) +
-            " means IHC; check the slide, or give --stain ihc or, for a red one, --chromogen");
+    throw Error(path, Format("{}, but the marker {} means IHC; check the slide, or give --stain "
+                             "ihc or, for a red one, --chromogen",
+                             verdict, Quoted(marker)));
   }
   if (std::ranges::count(served, chosen) == 0) {
-    throw Error(path, verdict + ", but the " + option + " is for " + Title(served[0]) +
-                          "; give a --" + option + " for " + Title(chosen) +
-                          " or, if the slide is " + Title(served[0]) + ", --stain " +
-                          Name(served[0]));
+    throw Error(
+        path,
+        Format("{}, but the {} is for {}; give a --{} for {} or, if the slide is {}, --stain {}",
+               verdict, option, Title(served[0]), option, Title(chosen), Title(served[0]),
+               Name(served[0])));
   }
   if (chosen == Stain::kHe) return {chosen};
   const Chromogens& seen = survey.look.chromogens;

@@ -3,6 +3,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 
+#include <algorithm>
+
 namespace cdscore {
 
 const BuiltinModel* FindBuiltinModel(const std::string& name) {
@@ -29,17 +31,18 @@ LoadedModel LoadModel(const ModelName& name) {
 }
 
 Error UnusableModel(const ModelName& name, const Error& cause) {
-  return {name.text, std::string("is not a usable model: ") + cause.what() +
-                         "; give a model.safetensors from cdscore train"};
+  return {name.text,
+          Format("is not a usable model: {}; give a model.safetensors from cdscore train",
+                 cause.what())};
 }
 
 LoadedModel LoadModel(const ModelName& name, Task task) {
   static constexpr std::array kCommands = {"detect", "stain --method unet", "nodes"};
   LoadedModel loaded = LoadModel(name);
   if (loaded.model.Purpose() == task) return loaded;
-  throw Error(name.text, std::string("is a model for cdscore ") +
-                             kCommands.at(static_cast<size_t>(loaded.model.Purpose())) +
-                             "; give one for " + kCommands.at(static_cast<size_t>(task)));
+  throw Error(name.text, Format("is a model for cdscore {}; give one for {}",
+                                kCommands.at(static_cast<size_t>(loaded.model.Purpose())),
+                                kCommands.at(static_cast<size_t>(task))));
 }
 
 Json Describe(const LoadedModel& loaded) {

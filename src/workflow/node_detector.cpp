@@ -54,7 +54,7 @@ NodeDetector::Result NodeDetector::Find(const Slide& slide, std::optional<Mpp> g
   Json nodes = Json::array();
   double node_mm2 = 0;
   for (const Node& node : detections.nodes) {
-    result.nodes.push_back({"Node " + std::to_string(nodes.size() + 1), node.shape});
+    result.nodes.push_back({Format("Node {}", nodes.size() + 1), node.shape});
     nodes.push_back({{"node", nodes.size() + 1},
                      {"score", node.score},
                      {"area_mm2", node.area_mm2},

@@ -86,12 +86,11 @@ class NodeEvaluator : public Evaluator {
     task.protocol["model"] =
         std::ranges::count(models, models[0]) == std::ssize(models) ? models[0] : Json();
     metrics.update({{"protocol", task.protocol}, {"warnings", task.warnings}});
-    const std::string protocol =
-        SampleText(task.protocol) +
-        "scored calls a slide positive from a score of 0.5, flagged if it is node or uncertain, "
-        "and conventional if the U-Net marks anything. "
-        "Dice is over the slides with outlined nodes." +
-        IntervalText(task.protocol);
+    const std::string protocol = Format(
+        "{}scored calls a slide positive from a score of 0.5, flagged if it is node or uncertain, "
+        "and conventional if the U-Net marks anything. Dice is over the slides with outlined "
+        "nodes.{}",
+        SampleText(task.protocol), IntervalText(task.protocol));
     const Table headlines = FiguresWithIntervals(metrics, NamesOf(NodeFigures(all, quartiles)));
     return {metrics, NodeEvaluationReport(metrics, headlines, all, protocol),
             TableOf(metrics.at("per_image")), ToText(headlines) + "\n" + protocol + "\n"};

@@ -6,6 +6,8 @@
 #include "cdscore/core/text.h"
 #include "cdscore/workflow/pairing.h"
 
+#include <algorithm>
+
 namespace cdscore {
 namespace {
 
@@ -39,8 +41,9 @@ Dataset NodeLabelSettings::ReadDataset(const fs::path& path, std::optional<Mpp> 
   // A misspelt name would turn its slide into one without nodes.
   for (const std::string& name : folder.Names()) {
     if (!names.contains(Lower(name)) && !dataset.entries[0].has_node)
-      throw Error(folder.Require(name, path),
-                  "fits no slide of " + path.string() + "; rename it, or add a has_node column");
+      throw Error(
+          folder.Require(name, path),
+          Format("fits no slide of {}; rename it, or add a has_node column", path.string()));
   }
   return dataset;
 }
@@ -52,8 +55,9 @@ std::vector<Shape> NodeLabelSettings::ReadNodes(const DatasetEntry& entry,
   for (const Region& region : ReadRegions(entry.regions, frame)) {
     const std::string key = NameKeyWithoutNumber(region.name);
     if (classes.empty() && !IsNamedLikeNode(key))
-      throw Error(entry.regions, "has a region named " + Quoted(region.name) +
-                                     "; say which names are nodes with --node-classes");
+      throw Error(entry.regions,
+                  Format("has a region named {}; say which names are nodes with --node-classes",
+                         Quoted(region.name)));
     const auto is_meant = [&](const std::string& name) {
       return NameKey(name) == key || NameKey(name) == NameKey(region.name);
     };

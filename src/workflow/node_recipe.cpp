@@ -32,7 +32,7 @@ NodeData NodeRecipe::Load(const Recipe& recipe) const {
   for (const std::string& group : left_out) {
     if (std::erase_if(entries, [&](const DatasetEntry& entry) { return entry.group == group; }) ==
         0)
-      throw Error(source.path, "has no group " + Quoted(group) + "; correct --leave-out");
+      throw Error(source.path, Format("has no group {}; correct --leave-out", Quoted(group)));
   }
   const std::vector<bool> validates = SplitForTraining(dataset, source);
 

@@ -90,15 +90,15 @@ class NodesCommand : public Command {
     std::vector<size_t> unfinished = RowsOf(cohort, shard);
     std::erase_if(unfinished,
                   [&](size_t i) { return !cohort.StateOf(cohort.Rows()[i]).IsUnfinished(); });
-    LogInfo(std::to_string(unfinished.size()) + " slides to do");
+    LogInfo(Format("{} slides to do", unfinished.size()));
     const bool failed = RunRows(cohort, method, unfinished, output) > 0;
 
     const std::vector<SlideState> states = cohort.States();
     if (const auto pending = std::ranges::count(states, SlideStatus::kPending, &SlideState::status);
         pending > 0 && shard_)
-      return {std::to_string(pending) +
-                  " slides are left to other shards; the last one writes the tables.\n",
-              failed};
+      return {
+          Format("{} slides are left to other shards; the last one writes the tables.\n", pending),
+          failed};
     NodeRows rows;
     for (size_t i = 0; i < states.size(); ++i) {
       const CohortRow& row = cohort.Rows()[i];

@@ -49,15 +49,15 @@ std::optional<fs::path> AnnotationFolder::Find(const std::string& name) const {
   if (found == entries_.end()) return std::nullopt;
   const std::vector<fs::path>& files = found->second.files;
   if (files.size() > 1)
-    throw Error(files[0],
-                "has the same name as " + files[1].string() + "; keep one of them in the folder");
+    throw Error(files[0], Format("has the same name as {}; keep one of them in the folder",
+                                 files[1].string()));
   return files[0];
 }
 
 fs::path AnnotationFolder::Require(const std::string& name, const fs::path& wanted_by) const {
   if (const std::optional<fs::path> path = Find(name)) return *path;
-  throw Error(wanted_by, "has no partner named " + Quoted(name) + " in " + folder_.string() +
-                             "; add one, or leave it out");
+  throw Error(wanted_by, Format("has no partner named {} in {}; add one, or leave it out",
+                                Quoted(name), folder_.string()));
 }
 
 FileOrFolder::FileOrFolder(const std::optional<fs::path>& path, AnnotationFolder::Content content) {

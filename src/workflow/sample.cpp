@@ -47,7 +47,7 @@ class SampleCommand : public Command {
     for (size_t i = 0; i < slides_.size(); ++i) {
       if (namesakes[i] != i)
         throw Error(slides_[i],
-                    "has the same name as " + slides_[namesakes[i]].string() + "; rename it");
+                    Format("has the same name as {}; rename it", slides_[namesakes[i]].string()));
       inputs["slides"][i] = Fingerprint(slides_[i]);
     }
     ResultFolder result(output.At(output.Folder()), "sample.json", inputs);
@@ -56,9 +56,9 @@ class SampleCommand : public Command {
     result.Write("manifest.csv", ToCsv(manifest));
     result.Commit({{"versions", Versions()}, {"config", config}});
     return {
-        std::to_string(manifest.rows.size()) + " fields, listed in " +
-        (output.Folder() / "manifest.csv").string() +
-        "\nMark their cells on the images, or on the slides within the outlines in regions/.\n"};
+        Format("{} fields, listed in {}\nMark their cells on the images, or on the slides within "
+               "the outlines in regions/.\n",
+               manifest.rows.size(), (output.Folder() / "manifest.csv").string())};
   }
 
  private:
@@ -70,8 +70,7 @@ class SampleCommand : public Command {
     if (squares.empty())
       throw Error(slide.Path(), "has no field of that size that is half tissue; lower --field-um");
     if (std::ssize(squares) < fields_)
-      LogWarning(slide.Path().string() + ": has room for only " + std::to_string(squares.size()) +
-                 " fields");
+      LogWarning(Format("{}: has room for only {} fields", slide.Path().string(), squares.size()));
     Random{seed_, static_cast<int64_t>(index)}.Shuffle(squares);
     squares.resize(std::min<size_t>(squares.size(), fields_));
 

@@ -1,7 +1,5 @@
 #include "cdscore/workflow/slide_call.h"
 
-#include <format>
-
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/workflow/many_slides.h"
@@ -17,7 +15,7 @@ void SlideCall::DeclareFiles(Options& options) {
 
 void SlideCall::Check(const std::string& command) const {
   if (slides.empty())
-    throw UsageError(command + " needs a slide; try: cdscore " + command + " slide.ndpi");
+    throw UsageError(Format("{} needs a slide; try: cdscore {} slide.ndpi", command, command));
   if (settings.only_regions && !regions) throw UsageError("--only-regions needs --regions");
   if (slides.size() > 1 && regions && !IsFolderOfAnnotations(*regions))
     throw UsageError("with several slides, --regions must be a folder of files named like them");
@@ -35,8 +33,8 @@ std::vector<SlideOutcome> SlideCall::Run(const SlideMethod& method, const Output
     const fs::path& slide = slides[i];
     outcomes[i].error = FailureOf(slide, [&] {
       if (namesakes[i] != i) {
-        throw Error(slide, "has the same name as " + slides[namesakes[i]].string() +
-                               "; rename it, or give it another --out");
+        throw Error(slide, Format("has the same name as {}; rename it, or give it another --out",
+                                  slides[namesakes[i]].string()));
       }
       outcomes[i].result =
           method.Run({slide, outlines.For(BaseName(slide), slide), settings,
@@ -59,7 +57,7 @@ Outcome Describe(const std::vector<SlideOutcome>& outcomes, const fs::path& out,
   std::string held;
   for (const Json& summary : summaries) {
     for (const Json& reason : At(summary, "/held"))
-      held += std::format("Held: {}: {}\n", TextAt(summary, "/name"), Display(reason));
+      held += Format("Held: {}: {}\n", TextAt(summary, "/name"), Display(reason));
   }
   return {ToText(TableOf(summaries, columns)) + held +
               (single && !regions.rows.empty() ? "\n" + ToText(regions) : "") + "\nReport: " +

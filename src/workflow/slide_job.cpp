@@ -64,7 +64,7 @@ void SlideJob::AddProvenance(Json& summary, const Json& recorded) const {
   summary["versions"] = Versions();
   summary["config"] = Config(recorded);
   for (const Json& reason : At(summary, "/held"))
-    LogWarning(BaseName(slide) + " is held: " + Display(reason));
+    LogWarning(Format("{} is held: {}", BaseName(slide), Display(reason)));
   for (const Json& warning : summary.at("warnings"))
     LogWarning(BaseName(slide) + ": " + Display(warning));
 }

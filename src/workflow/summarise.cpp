@@ -50,8 +50,9 @@ std::vector<std::string> Warnings(const TissueDetection& survey, Stain stain, do
                        "% of the tissue is left out as artefact; see the overview.");
   }
   if (survey.look.stain && survey.look.stain != stain) {
-    warnings.push_back("The slide looks like " + Title(*survey.look.stain) +
-                       ", and was scored as " + Title(stain) + " because the options said so.");
+    warnings.push_back(
+        Format("The slide looks like {}, and was scored as {} because the options said so.",
+               Title(*survey.look.stain), Title(stain)));
   } else if (survey.look.pink && stain == Stain::kIhc) {
     warnings.emplace_back(
         "The slide is pink all over, and was scored as IHC with a red chromogen. If it is H&E with "
@@ -59,9 +60,8 @@ std::vector<std::string> Warnings(const TissueDetection& survey, Stain stain, do
   }
   if (const std::optional<Mpp> stated = survey.slide.PlausibleMpp();
       stated && std::abs(stated->value / survey.mpp.value - 1) > 0.05) {
-    warnings.push_back("The slide states " + FormatNumber(stated->value, 4) +
-                       " um/px, and was scored at the given " + FormatNumber(survey.mpp.value, 4) +
-                       ".");
+    warnings.push_back(Format("The slide states {} um/px, and was scored at the given {}.",
+                              FormatNumber(stated->value, 4), FormatNumber(survey.mpp.value, 4)));
   }
   if (survey.mpp > Mpp{0.7})
     warnings.emplace_back(

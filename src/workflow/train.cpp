@@ -1,4 +1,3 @@
-#include <format>
 #include "cdscore/core/text.h"
 
 #include "cdscore/core/version.h"
@@ -12,6 +11,8 @@
 #include "cdscore/workflow/commands.h"
 #include "cdscore/workflow/node_recipe.h"
 #include "cdscore/workflow/training_start.h"
+
+#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -124,8 +125,9 @@ class TrainCommand : public Command {
                    const Json& config) const {
     std::vector<Point> losses = TestRates(run_, sources);
     const double suggestion = std::ranges::min(losses, {}, &Point::y).x / 10;
-    const std::string advice = "Suggested learning_rate: " + FormatNumber(suggestion, 7) +
-                               ", a tenth of the rate with the least loss.";
+    const std::string advice =
+        Format("Suggested learning_rate: {}, a tenth of the rate with the least loss.",
+               FormatNumber(suggestion, 7));
     for (Point& loss : losses) loss.x = std::log10(loss.x);
     Page page("Learning-rate range test", advice);
     page.AddPlot({"Learning rate (log10)",
@@ -144,7 +146,7 @@ class TrainCommand : public Command {
     if (run_.start.FindsOnlyImmune() || !run_.recipe.keep_unmarked) return warnings;
     if (!run_.parent) {
       for (const std::string& name : ClassesWithoutLabels(sources)) {
-        warnings.push_back(std::format(
+        warnings.push_back(Format(
             "No cell is labelled {}, so this model will find none. To keep that class, fine-tune a "
             "model with --from.",
             name));
@@ -155,7 +157,7 @@ class TrainCommand : public Command {
       const std::vector<std::string> unmarked =
           NoteUnmarkedClasses(source, *run_.parent, run_.device);
       if (unmarked.empty()) continue;
-      warnings.push_back(std::format(
+      warnings.push_back(Format(
           "{} leaves the {} cells unmarked. The model keeps what it knew of them, and no figure "
           "here judges them.",
           source.name, Join(unmarked, " and ")));
@@ -179,7 +181,8 @@ class TrainCommand : public Command {
     if (recipe.crop % 32 != 0) throw UsageError("crop: must be a multiple of 32");
     for (const auto& [name, threshold] : recipe.thresholds) {
       if (std::ranges::count(ClassNames(), name) == 0) {
-        throw UsageError("thresholds: " + Quoted(name) + " is not one of " + Join(ClassNames()));
+        throw UsageError(
+            Format("thresholds: {} is not one of {}", Quoted(name), Join(ClassNames())));
       }
     }
 

@@ -1,8 +1,7 @@
 #include <csignal>
-#include <format>
 #include "cdscore/annotation/write.h"
-#include "cdscore/nn/model.h"
 #include "cdscore/image/image_codecs.h"
+#include "cdscore/nn/model.h"
 #include "support/slides.h"
 
 namespace cdscore {
@@ -64,10 +63,9 @@ TEST_F(Training, TheRateFinderSuggestsARateThatLearns) {
               AllOf(testing::Gt(1e-4), testing::Lt(0.1)));
   EXPECT_FALSE(fs::exists("cdscore-out/model.safetensors"));
   const auto f1_at = [](double rate) {
-    Put("short.yaml",
-        std::format("dataset: [data]\nbatch: 20\ncrop: 64\n"
-                    "phases: [{{steps: 200, learning_rate: {:.7f}, self_label: false}}]",
-                    rate));
+    Put("short.yaml", Format("dataset: [data]\nbatch: 20\ncrop: 64\n"
+                             "phases: [{{steps: 200, learning_rate: {:.7f}, self_label: false}}]",
+                             rate));
     Succeeds({"train", "--config", "short.yaml", "--out", "short", "--force"});
     return NumberIn("short/training.json", "/history/0/validation/data/f1");
   };

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "cdscore/core/format.h"
+
 namespace cdscore {
 
 namespace fs = std::filesystem;

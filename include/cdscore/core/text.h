@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "cdscore/core/format.h"
+
 namespace cdscore {
 
 // Strips white space, no-break spaces included.
