@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 
 namespace {
@@ -29,6 +30,7 @@ int FaultyRename(const char* from, const char* to) __asm__("rename");
 int FaultyRenameAt(int from_folder, const char* from, int to_folder, const char* to,
                    unsigned flags) __asm__("renameat2");
 int FaultyLock(int descriptor, int operation) __asm__("flock");
+ssize_t FaultyRead(int descriptor, void* into, size_t count, off_t offset) __asm__("pread");
 
 int FaultyRename(const char* from, const char* to) {
   constexpr int kCurrentFolder = -100;
@@ -46,4 +48,15 @@ int FaultyLock(int descriptor, int operation) {
     return -1;
   }
   return static_cast<int>(syscall(SYS_flock, descriptor, operation));
+}
+
+// Reading past the start of a file whose name has CRASH_ON_READING in it stands for a decoder's
+// crash.
+ssize_t FaultyRead(int descriptor, void* into, size_t count, off_t offset) {
+  if (const char* name = std::getenv("CRASH_ON_READING"); name != nullptr && offset > 0) {
+    const std::string file =
+        std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor));
+    if (file.find(name) != std::string::npos) std::abort();
+  }
+  return syscall(SYS_pread64, descriptor, into, count, offset);
 }

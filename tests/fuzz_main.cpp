@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "cdscore/io/files.h"
 #include "fuzz/targets.h"
 
 namespace {

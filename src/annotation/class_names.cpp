@@ -1,5 +1,6 @@
 #include "cdscore/annotation/class_names.h"
 
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/options.h"
 
@@ -30,19 +31,28 @@ std::map<std::string, CellClass> KnownNames() {
 }  // namespace
 
 void DeclareClassMap(Options& options, ClassMap& classes) {
-  std::vector<std::string> targets = ClassNames();
-  targets.insert(targets.end(), {Name(CellClass::kUnknown), Name(CellClass::kDiverse)});
-  options.Add("classes", classes, "Your own class names, such as lymphocyte=other").OneOf(targets);
+  options.Add("classes", classes, "Your own class names, such as lymphocyte=other");
 }
 
-std::optional<CellClass> ClassNamed(std::string_view name, const ClassMap& own) {
+void RequireKnownTargets(const ClassMap& aliases, const ClassSet& classes) {
+  for (const auto& [alias, target] : aliases) {
+    if (classes.Find(target)) continue;
+    throw UsageError(Format("classes: {} is not one of {}, unknown, diverse", Quoted(target),
+                            Join(classes.Names())));
+  }
+}
+
+std::optional<CellClass> ClassNamed(std::string_view name, const ClassMap& aliases,
+                                    const ClassSet& classes) {
   static const std::map<std::string, CellClass> kKnown = KnownNames();
   std::string key = NameKey(name);
-  for (const auto& [own_name, target] : own) {
-    if (NameKey(own_name) == key) return ClassNamed(target);
+  for (const auto& [alias, target] : aliases) {
+    if (NameKey(alias) == key) return classes.Find(target);
   }
+  if (const std::optional<CellClass> type = classes.Find(name)) return type;
   if (key.ends_with("cells")) key.pop_back();
   if (key.ends_with("cell")) key.resize(key.size() - 4);
+  if (const std::optional<CellClass> type = classes.Find(key)) return type;
   const auto found = kKnown.find(key);
   return found == kKnown.end() ? std::nullopt : std::optional(found->second);
 }

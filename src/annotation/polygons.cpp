@@ -135,4 +135,10 @@ bool ShapeIndex::Contains(Point point) const {
                                     point.y + 1.3e-6) == 1;
 }
 
+void KeepWithin(const Shape& fields, Cells& cells) {
+  if (fields.empty()) return;
+  const ShapeIndex index(fields);
+  std::erase_if(cells, [&](const Cell& cell) { return !index.Contains(cell.centre); });
+}
+
 }  // namespace cdscore

@@ -1,15 +1,17 @@
 #include "cdscore/annotation/read.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
+#include <span>
 
 #include "cdscore/annotation/mark_sink.h"
 #include "cdscore/annotation/polygons.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
 #include "cdscore/io/options.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -23,8 +25,9 @@ void RequirePlausible(const fs::path& path, Point point) {
   }
 }
 
-void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
-  MarkFile file{path, ReadText(path), frame};
+void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink,
+               std::span<Measurement> measurements = {}) {
+  MarkFile file{path, ReadText(path), frame, measurements};
   const std::string_view text = Trim(file.text);
   if (text.empty()) throw Error(path, "is empty; export it again");
   try {
@@ -33,7 +36,7 @@ void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
     } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
       ReadGeoJson(file, sink);
     } else {
-      ReadCellTable(std::move(file), sink);
+      ReadTableOfMarks(std::move(file), sink);
     }
   } catch (const TangledOutline& error) {
     throw Error(path, error.what());
@@ -42,8 +45,9 @@ void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink) {
 
 class CellSink : public MarkSink {
  public:
-  CellSink(fs::path path, const SlideFrame& frame, const ClassMap& classes)
+  CellSink(fs::path path, const SlideFrame& frame, ClassMap aliases, const ClassSet& classes)
       : path_(std::move(path)),
+        aliases_(std::move(aliases)),
         classes_(classes),
         largest_cell_(frame.mpp.value_or(Mpp{0.25}).ToPixels({50})) {}
 
@@ -51,7 +55,7 @@ class CellSink : public MarkSink {
     RequirePlausible(path_, cell.centre);
     auto known = types_.find(name);
     if (known == types_.end()) {
-      known = types_.emplace(name, ClassNamed(name, classes_)).first;
+      known = types_.emplace(name, ClassNamed(name, aliases_, classes_)).first;
       if (!known->second) {
         unknown_.push_back(Quoted(name) + (line > 0 ? Format(" (line {})", line) : ""));
       }
@@ -83,13 +87,15 @@ class CellSink : public MarkSink {
 
  private:
   [[noreturn]] void FailOnUnknownNames() const {
-    throw Error(path_, Format("has class names that are not known: {}; map each with --classes "
-                              "NAME=immune|tumor|other|unknown",
-                              Join(unknown_)));
+    throw Error(
+        path_,
+        Format("has class names that are not known: {}; map each with --classes NAME={}|unknown",
+               Join(unknown_), Join(classes_.Names(), "|")));
   }
 
   fs::path path_;
-  const ClassMap& classes_;
+  ClassMap aliases_;
+  const ClassSet& classes_;
   double largest_cell_;
   std::map<std::string, std::optional<CellClass>, std::less<>> types_;
   std::vector<std::string> unknown_;
@@ -117,10 +123,18 @@ class RegionSink : public MarkSink {
 
 }  // namespace
 
-Cells ReadCells(const fs::path& path, const SlideFrame& frame, const ClassMap& classes) {
-  CellSink sink(path, frame, classes);
+Cells ReadCells(const fs::path& path, const SlideFrame& frame, const ClassMap& aliases,
+                const ClassSet& classes) {
+  RequireKnownTargets(aliases, classes);
+  CellSink sink(path, frame, aliases, classes);
   ReadMarks(path, frame, sink);
   return sink.Finish();
+}
+
+void ReadCellsInto(CellTable& table, const fs::path& path) {
+  CellSink sink(path, {}, {}, table.classes);
+  ReadMarks(path, {}, sink, table.measurements);
+  table.cells = sink.Finish();
 }
 
 Regions ReadRegions(const fs::path& path, const SlideFrame& frame) {
@@ -140,20 +154,6 @@ Shape ReadFields(const fs::path& path, const SlideFrame& frame) {
 void DeclareQuPathCrop(Options& options, bool& crop) {
   options.Add("qupath_crop", crop,
               "QuPath crops a slide to its scanned bounds, as it does by default");
-}
-
-bool IsNamedLikeAnnotation(const fs::path& path) {
-  static const std::set<std::string> kExtensions = {".annotations", ".csv", ".geojson", ".json",
-                                                    ".ndpa",        ".tsv", ".txt",     ".xml"};
-  const fs::path name = Lower(path.filename().string());
-  return kExtensions.contains((name.extension() == ".gz" ? name.stem() : name).extension());
-}
-
-std::string AnnotationName(const fs::path& path) {
-  static const std::set<std::string> kSlideExtensions = {".ndpi", ".svs", ".tif", ".tiff", ".mrxs",
-                                                         ".scn",  ".png", ".jpg", ".jpeg"};
-  const fs::path name = BaseName(path);
-  return kSlideExtensions.contains(Lower(name.extension().string())) ? name.stem() : name;
 }
 
 }  // namespace cdscore

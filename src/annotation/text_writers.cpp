@@ -1,3 +1,6 @@
+#include <array>
+#include <cmath>
+
 #include "cdscore/annotation/chunks.h"
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/text.h"
@@ -49,42 +52,54 @@ void AppendRing(std::string& text, const Ring& ring, Point origin) {
   text += "]]";
 }
 
-constexpr std::array kAllClasses = {CellClass::kImmune, CellClass::kTumor, CellClass::kOther,
-                                    CellClass::kUnknown, CellClass::kDiverse};
+std::vector<CellClass> NamedClasses(const ClassSet& classes) {
+  std::vector<CellClass> named = classes.Columns();
+  named.insert(named.end(), {CellClass::kUnknown, CellClass::kDiverse});
+  return named;
+}
 
 }  // namespace
 
 uint32_t ColourOf(CellClass type) {
-  static constexpr std::array<uint32_t, 5> kColours = {0x00b050, 0xe8590c, 0x1c7ed6, 0x868e96,
-                                                       0xae3ec9};
+  static constexpr std::array<uint32_t, Index(CellClass::kDiverse) + 1> kColours = {
+      0x00b050, 0xe8590c, 0x1c7ed6, 0xd6336c, 0xfab005, 0x15aabf, 0x7048e8,
+      0x82c91e, 0x212529, 0xf783ac, 0x8c5a2b, 0x0b7285, 0x868e96, 0xae3ec9};
   return kColours.at(Index(type));
 }
 
-void WriteCellsCsv(const fs::path& path, const Cells& cells) {
+void WriteCellsCsv(const fs::path& path, const CellTable& table) {
   OutputFile file(path);
-  file.Write("x,y,width,height,class,score\n");
-  WriteEach(file, cells.size(), [&](std::string& text, size_t i) {
-    const Cell& cell = cells[i];
+  std::vector<std::string> header = {"x", "y", "width", "height", "class", "score"};
+  for (const Measurement& column : table.measurements) header.push_back(column.name);
+  file.Write(Join(header, ",") + "\n");
+  WriteEach(file, table.cells.size(), [&](std::string& text, size_t i) {
+    const Cell& cell = table.cells[i];
     AppendPair(text, cell.centre.x, ",", cell.centre.y);
     text += ',';
-    cell.width > 0 || cell.height > 0 ? AppendPair(text, cell.width, ",", cell.height)
-                                      : text.push_back(',');
-    text.append(",").append(Name(cell.type)).append(",");
+    if (cell.width > 0 || cell.height > 0) {
+      AppendPair(text, cell.width, ",", cell.height);
+    } else {
+      text += ',';
+    }
+    text.append(",").append(table.classes.Name(cell.type)).append(",");
     if (cell.HasScore()) AppendNumber(text, cell.score, kScoreDecimals);
+    for (const Measurement& column : table.measurements) {
+      text += ',';
+      if (!std::isnan(column.values[i])) AppendNumber(text, column.values[i], column.decimals);
+    }
     text += '\n';
   });
   file.Close();
 }
 
-void WriteCellsGeoJson(const fs::path& path, const Cells& cells, Point origin) {
-  std::vector<std::string> properties;
-  properties.reserve(kAllClasses.size());
-  for (const CellClass type : kAllClasses)
-    properties.push_back(Properties("detection", Name(type), ColourOf(type)));
+void WriteCellsGeoJson(const fs::path& path, const CellTable& table, Point origin) {
+  std::vector<std::string> properties(Index(CellClass::kDiverse) + 1);
+  for (const CellClass type : NamedClasses(table.classes))
+    properties[Index(type)] = Properties("detection", table.classes.Name(type), ColourOf(type));
   const auto encode = [&](size_t first, size_t last) {
     std::string text;
     for (size_t i = first; i < last; ++i) {
-      const Cell& cell = cells[i];
+      const Cell& cell = table.cells[i];
       text.append(i == 0 ? "\n" : ",\n")
           .append(R"({"type":"Feature","geometry":{"type":"Point","coordinates":[)");
       AppendPair(text, cell.centre.x - origin.x, ",", cell.centre.y - origin.y);
@@ -93,32 +108,37 @@ void WriteCellsGeoJson(const fs::path& path, const Cells& cells, Point origin) {
           .append(R"(,"measurements":{"width":)");
       AppendPair(text, cell.width, R"(,"height":)", cell.height);
       if (cell.HasScore()) AppendNumber(text.append(R"(,"score":)"), cell.score, kScoreDecimals);
+      for (const Measurement& column : table.measurements) {
+        if (std::isnan(column.values[i])) continue;
+        text.append(",\"").append(column.name).append("\":");
+        AppendNumber(text, column.values[i], column.decimals);
+      }
       text += "}}}";
     }
     return Deflate(text);
   };
   GzipFile file(path);
   file.Write(Deflate(CollectionStart(origin)));
-  WriteInChunks(cells.size(), encode, [&](const DeflatedPart& part) { file.Write(part); });
+  WriteInChunks(table.cells.size(), encode, [&](const DeflatedPart& part) { file.Write(part); });
   file.Write(Deflate("\n]}\n"));
   file.Close();
 }
 
-void WriteCellsAsap(const fs::path& path, const Cells& cells) {
+void WriteCellsAsap(const fs::path& path, const CellTable& table) {
   OutputFile file(path);
   file.Write("<?xml version=\"1.0\"?>\n<ASAP_Annotations>\n<Annotations>\n");
-  WriteEach(file, cells.size(), [&](std::string& text, size_t i) {
-    const Cell& cell = cells[i];
+  WriteEach(file, table.cells.size(), [&](std::string& text, size_t i) {
+    const Cell& cell = table.cells[i];
     text += "<Annotation Name=\"" + std::to_string(i + 1) + R"(" Type="Dot" PartOfGroup=")" +
-            Name(cell.type) + "\" Color=\"" + HexColour(ColourOf(cell.type)) +
+            table.classes.Name(cell.type) + "\" Color=\"" + HexColour(ColourOf(cell.type)) +
             R"("><Coordinates><Coordinate Order="0" X=")";
     AppendPair(text, cell.centre.x, "\" Y=\"", cell.centre.y);
     text += "\"/></Coordinates></Annotation>\n";
   });
   // ASAP rejects a file that uses a group which it does not declare.
   file.Write("</Annotations>\n<AnnotationGroups>\n");
-  for (const CellClass type : kAllClasses) {
-    file.Write("<Group Name=\"" + Name(type) + R"(" PartOfGroup="None" Color=")" +
+  for (const CellClass type : NamedClasses(table.classes)) {
+    file.Write("<Group Name=\"" + table.classes.Name(type) + R"(" PartOfGroup="None" Color=")" +
                HexColour(ColourOf(type)) + "\"><Attributes/></Group>\n");
   }
   file.Write("</AnnotationGroups>\n</ASAP_Annotations>\n");

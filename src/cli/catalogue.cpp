@@ -1,6 +1,6 @@
 #include "cdscore/cli/catalogue.h"
 
-#include "cdscore/workflow/commands.h"
+#include "cdscore/commands/commands.h"
 
 namespace cdscore {
 
@@ -32,6 +32,8 @@ std::span<const CatalogueEntry> Catalogue() {
        "cohort status slides.csv --out study", MakeCohortStatusCommand},
       {"cohort merge", "Steps", "Write slides.csv, patients.csv and the cohort's report",
        "cohort merge slides.csv --out study", MakeCohortMergeCommand},
+      {"cohort worker", "", "", "cohort worker, which only cohort run and submit call",
+       MakeCohortWorkerCommand},
       {"curves", "Studies", "Compare two sets of infiltration curves",
        "curves match he-results ihc-results", nullptr},
       {"curves match", "Steps", "Find each curve's nearest in the other set",

@@ -1,14 +1,18 @@
 #include "cdscore/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <deque>
 #include <iostream>
+#include <memory>
+#include <set>
 
 #include "cdscore/cli/catalogue.h"
 #include "cdscore/cli/process.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/log.h"
-
-#include <algorithm>
+#include "cdscore/result/versions.h"
 
 namespace cdscore {
 namespace {

@@ -1,12 +1,14 @@
 #include "cdscore/dataset/dataset.h"
 
 #include <algorithm>
+#include <map>
 
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/dataset/zenodo.h"
+#include "cdscore/io/file_types.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/table_reader.h"
-#include "cdscore/slide/slide.h"
 
 namespace cdscore {
 namespace {
@@ -71,18 +73,19 @@ std::vector<DatasetEntry> ReadManifest(const fs::path& path, const LabelSettings
 
 void LabelSettings::Declare(Options& options) {
   DeclareClassMap(options, classes);
-  options.Add("complete", complete, "The classes that the labels mark wherever they occur")
-      .OneOf(ClassNames());
+  options.Add("complete", complete, "The classes that the labels mark wherever they occur [all]");
   options.Add("cells_column", cells_column, "The manifest's column that names the cell files");
   options.Add("mask_value", mask_value, "The value that marks lymphocytes in masks with several")
       .Within(1, 65535);
   options.Add("marker", marker, "The IHC marker; with one such as Ki-67, no cell is immune");
 }
 
-PerClass<bool> LabelSettings::CompleteClasses() const {
-  PerClass<bool> flags{};
-  for (const CellClass type : kClasses)
-    flags[Index(type)] = std::ranges::count(complete, Name(type)) > 0;
+PerClass<bool> LabelSettings::CompleteClasses(const ClassSet& among) const {
+  PerClass<bool> flags = kEveryClass;
+  if (!complete) return flags;
+  for (const CellClass type : among.Own().empty() ? among.Columns() : among.Classes())
+    flags[Index(type)] = false;
+  for (const std::string& name : *complete) flags[Index(among.Require(name, "complete"))] = true;
   return flags;
 }
 

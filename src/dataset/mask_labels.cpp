@@ -1,5 +1,6 @@
 #include "cdscore/dataset/mask_labels.h"
 
+#include "cdscore/core/format.h"
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/io/files.h"
 

@@ -21,8 +21,8 @@ void LabelStainedNuclei(Sample& sample) {
     const bool other = label.allowed[Index(CellClass::kOther)] || !epithelial;
     const bool stained = dab > kSurelyUnstained;
     const bool unstained = dab < kSurelyStained;
-    label.allowed = {stained && other, unstained && epithelial, unstained && other,
-                     stained && epithelial};
+    label.allowed = {stained && other, unstained && epithelial, unstained && other};
+    label.allowed[kStainedEpithelial] = stained && epithelial;
   }
 }
 

@@ -1,7 +1,12 @@
 #include "cdscore/dataset/zenodo.h"
 
+#include <map>
+#include <set>
+
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
+#include "cdscore/io/files_by_name.h"
 #include "cdscore/io/log.h"
 #include "cdscore/io/table_reader.h"
 
@@ -40,39 +45,39 @@ const std::map<std::string, PaperImage>& PaperImages() {
   return kImages;
 }
 
-using FilesByName = std::map<std::string, fs::path>;
-
-void AddFile(FilesByName& files, const std::string& name, const fs::path& path) {
-  const auto [earlier, is_new] = files.emplace(NameKey(name), path);
-  if (!is_new)
-    throw Error(path, Format("has the same name as {}; keep one", earlier->second.string()));
+std::string KeyOf(const fs::path& path) {
+  return ReplaceAll(NameKey(BaseName(path)), "consensus", "");
 }
 
 }  // namespace
 
 std::vector<DatasetEntry> ReadZenodoFolder(const fs::path& folder) {
-  FilesByName images;
-  std::multimap<std::string, fs::path> tables;
+  // The record spells one image's name with spaces, hyphens or underscores.
+  FilesByName images(folder);
+  FilesByName tables(folder);
+  FilesByName consensus_tables(folder);
+  std::set<fs::path> unused;
   for (const fs::path& path : ListFiles(folder, /*recursive=*/true)) {
     const std::string extension = Lower(path.extension().string());
-    if (extension == ".tif" || extension == ".tiff") AddFile(images, BaseName(path), path);
-    if (extension == ".csv") tables.emplace(NameKey(BaseName(path)), path);
+    if (extension == ".tif" || extension == ".tiff") images.Add(KeyOf(path), path);
+    if (extension != ".csv") continue;
+    const bool is_consensus = KeyOf(path) != NameKey(BaseName(path));
+    (is_consensus ? consensus_tables : tables).Add(KeyOf(path), path);
+    unused.insert(path);
   }
-  if (images.empty()) {
+  if (images.Names().empty())
     throw Error(folder, "has neither a manifest.csv nor TIFF regions beside CSV files; add one");
-  }
   std::vector<DatasetEntry> entries;
   std::vector<std::string> unlabelled;
-  for (const auto& [key, image] : images) {
-    const std::string table_key = tables.contains(key + "consensus") ? key + "consensus" : key;
-    if (tables.count(table_key) > 1) {
-      throw Error(image, "has several cell files of one name; keep one, or write a manifest");
-    }
-    const auto table = tables.extract(table_key);
-    if (table.empty()) {
+  for (const std::string& key : images.Names()) {
+    const fs::path image = images.Require(key, folder);
+    std::optional<fs::path> cells = consensus_tables.Find(key);
+    if (!cells) cells = tables.Find(key);
+    if (!cells) {
       unlabelled.push_back(image.filename());
       continue;
     }
+    unused.erase(*cells);
     const auto paper = PaperImages().find(key);
     const bool known = paper != PaperImages().end();
     const std::string name = known ? paper->second.name : BaseName(image);
@@ -82,22 +87,19 @@ std::vector<DatasetEntry> ReadZenodoFolder(const fs::path& folder) {
                        .split = known ? paper->second.split : "",
                        .group = name,
                        .stratum = known ? name.substr(0, name.find('_')) : "",
-                       .cells = table.mapped()});
+                       .cells = *cells});
   }
-  if (!unlabelled.empty()) {
+  if (!unlabelled.empty())
     throw Error(folder,
                 "has images with no <name>.csv or <name>_consensus.csv: " + Join(unlabelled));
-  }
-  std::vector<std::string> unused;
-  for (const auto& [key, path] : tables) {
-    const std::string name = ReplaceAll(key, "consensus", "");
-    if (PaperImages().contains(name) && !images.contains(name)) {
+  std::vector<std::string> unused_names;
+  for (const fs::path& path : unused) {
+    if (PaperImages().contains(KeyOf(path)) && !images.Find(KeyOf(path)))
       throw Error(path, "has no image of its name; fetch the record again");
-    }
-    unused.push_back(path.filename());
+    unused_names.push_back(path.filename());
   }
   if (!unused.empty())
-    LogWarning(Format("{}: not paired, so not used: {}", folder.string(), Join(unused)));
+    LogWarning(Format("{}: not paired, so not used: {}", folder.string(), Join(unused_names)));
   return entries;
 }
 

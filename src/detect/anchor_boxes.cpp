@@ -1,6 +1,7 @@
 #include "cdscore/detect/anchor_boxes.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cdscore/nn/anchors.h"
 
@@ -13,8 +14,8 @@ Cells DecodeAnchorBoxes(const std::vector<HeadMaps>& outputs, float lowest_score
     const HeadMaps& classes = outputs.at(2 * level);
     const HeadMaps& boxes = outputs.at(2 * level + 1);
     for (int i = 0; i < classes.rows * classes.columns * kAnchorShapes; ++i) {
-      const float* logits = classes.values.get() + i * kClassCount;
-      const float* best = std::max_element(logits, logits + kClassCount);
+      const float* logits = classes.values.get() + i * kBuiltInClassCount;
+      const float* best = std::max_element(logits, logits + kBuiltInClassCount);
       if (!(*best >= lowest_logit)) continue;
       BoxCode code;
       std::copy_n(boxes.values.get() + i * code.size(), code.size(), code.begin());
@@ -23,7 +24,7 @@ Cells DecodeAnchorBoxes(const std::vector<HeadMaps>& outputs, float lowest_score
           CellIn(Decode(code, AnchorBox(kPyramidStrides[level], place / classes.columns,
                                         place % classes.columns, i % kAnchorShapes))));
       cell.score = 1 / (1 + std::exp(-*best));
-      cell.type = kClasses.at(best - logits);
+      cell.type = kBuiltInClasses.at(best - logits);
     }
   }
   return cells;

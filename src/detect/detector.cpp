@@ -1,12 +1,14 @@
 #include "cdscore/detect/detector.h"
 
+#include <algorithm>
+#include <cmath>
+#include <span>
+
 #include "cdscore/detect/anchor_boxes.h"
 #include "cdscore/detect/likelihood.h"
 #include "cdscore/detect/peaks.h"
 #include "cdscore/io/log.h"
 #include "cdscore/nn/anchors.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -16,8 +18,8 @@ namespace {
 constexpr double kOverreach = 2;
 
 struct TileCells {
-  Cells inner;
-  Cells on_border;
+  CellTable inner;
+  CellTable on_border;
 };
 
 double RoundTo(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
@@ -40,12 +42,12 @@ Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen
                       keep_weak ? kLowestScore : threshold);
   }
   if (model.Kind() == Architecture::kRetinaNet) {
-    return SuppressWeaker(
-        DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : std::ranges::min(model.thresholds)),
-        rule);
+    const float threshold =
+        std::ranges::min(std::span(model.thresholds).first<kBuiltInClassCount>());
+    return SuppressWeaker(DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : threshold), rule);
   }
   Cells cells;
-  for (const Peak& peak : FindPeaks(outputs[0], model.Head(), rule.radius))
+  for (const Peak& peak : FindPeaks(outputs[0], model.Design(), rule.radius))
     cells.push_back(peak.ToCell(immune_marker));
   return cells;
 }
@@ -58,7 +60,7 @@ SuppressionRule SuppressionOf(const Model& model, Mpp mpp) {
 }
 
 TileGrid GridFor(const Model& model, TileGrid grid) {
-  const Architecture& architecture = ArchitectureNamed(model.architecture);
+  const Architecture& architecture = model.Design();
   grid.core = std::min(grid.core, architecture.largest_tile);
   grid.margin = std::max(grid.margin, architecture.min_margin);
   return grid;
@@ -74,7 +76,7 @@ Snapshot Detector::ShowLikelihood(const Slide& slide, Mpp mpp, const Box& area) 
       });
 }
 
-Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
+CellTable Detector::Detect(const SearchArea& area, bool keep_weak) const {
   const SlideView view(area.slide, model_.mpp.value / area.mpp.value, kScaleTolerance);
   const Mpp seen_at{area.mpp.value * view.Downsample()};
   const double radius = SuppressionOf(model_, seen_at).radius;
@@ -84,7 +86,10 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
   };
 
   const std::vector<Tile> tiles = PlanTiles(view, area.mask, grid_);
-  std::vector<TileCells> found(tiles.size());
+  CellTable no_cells{.classes = model_.Classes()};
+  for (const CellMeasurement& measurement : area.measurements)
+    no_cells.measurements.push_back({measurement.name, measurement.decimals});
+  std::vector<TileCells> found(tiles.size(), {no_cells, no_cells});
   std::optional<Progress> progress;
   if (!area.progress_label.empty()) progress.emplace(area.progress_label, tiles.size());
   ForEachTile(view, tiles, [&](size_t index, const cv::Mat& rgb) {
@@ -92,39 +97,43 @@ Cells Detector::Detect(const SearchArea& area, bool keep_weak) const {
     if (area.inspect) area.inspect(view, tile, rgb);
     const Box reach = ToBox(tile.core).Grown(kOverreach);
     const Box inner = ToBox(tile.core).Grown(-kOverreach - radius);
-    for (Cell seen :
+    for (const Cell& in_tile :
          CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at, area.immune_marker, keep_weak)) {
-      seen.centre = seen.centre + ToBox(tile.window).min;
-      if (!reach.Contains(seen.centre)) continue;
-      const Cell cell = OnLevel0(seen, view.Downsample());
-      if (!inner.Contains(seen.centre)) {
-        found[index].on_border.push_back(cell);
-      } else if (is_wanted(cell)) {
-        found[index].inner.push_back(cell);
-      }
+      Cell in_view = in_tile;
+      in_view.centre = in_tile.centre + ToBox(tile.window).min;
+      if (!reach.Contains(in_view.centre)) continue;
+      const Cell cell = OnLevel0(in_view, view.Downsample());
+      const bool is_inner = inner.Contains(in_view.centre);
+      if (is_inner && !is_wanted(cell)) continue;
+      CellTable& table = is_inner ? found[index].inner : found[index].on_border;
+      table.cells.push_back(cell);
+      for (size_t i = 0; i < area.measurements.size(); ++i)
+        table.measurements[i].values.push_back(
+            area.measurements[i].measure({rgb, seen_at, in_tile}));
     }
-    found[index].inner.shrink_to_fit();
+    found[index].inner.cells.shrink_to_fit();
     if (progress) progress->Advance();
   });
 
-  Cells on_borders;
+  CellTable on_borders = no_cells;
   std::vector<int> tile_of;
   size_t count = 0;
-  for (const TileCells& tile : found) {
-    on_borders.insert(on_borders.end(), tile.on_border.begin(), tile.on_border.end());
-    tile_of.resize(on_borders.size(), static_cast<int>(&tile - found.data()));
-    count += tile.inner.size() + tile.on_border.size();
+  for (int index = 0; const TileCells& tile : found) {
+    on_borders.Append(tile.on_border);
+    tile_of.resize(on_borders.cells.size(), index++);
+    count += tile.inner.cells.size() + tile.on_border.cells.size();
   }
-  Cells cells;
-  cells.reserve(count);
+  CellTable table = no_cells;
+  table.Reserve(count);
   for (TileCells& tile : found) {
-    cells.insert(cells.end(), tile.inner.begin(), tile.inner.end());
+    table.Append(tile.inner);
     tile = {};
   }
-  for (const Cell& cell : SuppressWeaker(on_borders, SuppressionOf(model_, area.mpp), tile_of)) {
-    if (is_wanted(cell)) cells.push_back(cell);
-  }
-  return cells;
+  CellTable stitched =
+      on_borders.Rows(Survivors(on_borders.cells, SuppressionOf(model_, area.mpp), tile_of));
+  stitched.KeepIf(is_wanted);
+  table.Append(stitched);
+  return table;
 }
 
 }  // namespace cdscore

@@ -1,6 +1,8 @@
 #include "cdscore/detect/peaks.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "cdscore/detect/suppression.h"
 #include "cdscore/slide/tiler.h"
@@ -27,33 +29,43 @@ struct Votes {
 
 float Probability(float logit) { return 1 / (1 + std::exp(-logit)); }
 
-Peak ToPeak(const Votes& votes, CellHead head, float presence) {
+Peak ToPeak(const Votes& votes, const Architecture& architecture, float presence) {
   const auto mean = [&](int channel) { return votes.channels[channel] / votes.weight; };
   const auto side = [&](int channel) {
     return static_cast<float>(kAnchorSide) * std::exp(std::clamp(mean(channel), -2.F, 2.F));
   };
   Peak peak{votes.centre * (1.0 / votes.weight), side(kLogSize), side(kLogSize + 1), presence};
-  if (head == CellHead::kStainAndLineage) {
+  if (architecture.head == CellHead::kStainAndLineage) {
     peak.positive = Probability(mean(kStained));
     peak.epithelial = Probability(mean(kEpithelial));
+    if (peak.epithelial > 0.5F) peak.otherwise = CellClass::kTumor;
     return peak;
   }
-  const auto logit = [&](CellClass type) { return mean(kClassLogits + Index(type)); };
-  const float immune = logit(CellClass::kImmune);
-  const float tumor = logit(CellClass::kTumor);
-  const float other = logit(CellClass::kOther);
-  peak.positive = 1 / (1 + std::exp(tumor - immune) + std::exp(other - immune));
-  peak.epithelial = Probability(tumor - other);
+  const ClassSet& classes = architecture.classes;
+  PerClass<float> logits{};
+  for (int channel = kClassLogits; const CellClass type : classes.Classes())
+    logits[Index(type)] = mean(channel++);
+  peak.scored = classes.Scored();
+  peak.otherwise = peak.scored;
+  float odds_against = 1;
+  for (const CellClass type : classes.Classes()) {
+    if (type == peak.scored) continue;
+    odds_against += std::exp(logits[Index(type)] - logits[Index(peak.scored)]);
+    if (peak.otherwise == peak.scored || logits[Index(type)] >= logits[Index(peak.otherwise)])
+      peak.otherwise = type;
+  }
+  peak.positive = 1 / odds_against;
+  peak.epithelial =
+      Probability(logits[Index(CellClass::kTumor)] - logits[Index(CellClass::kOther)]);
   return peak;
 }
 
 }  // namespace
 
 Cell Peak::ToCell(bool immune_marker) const {
-  const float immune = immune_marker ? positive : 0;
-  const CellClass lineage = epithelial > 0.5F ? CellClass::kTumor : CellClass::kOther;
-  const CellClass type = immune > 0.5F ? CellClass::kImmune : lineage;
-  return {centre, width, height, presence * std::max(immune, 1 - immune), type};
+  const float chance = immune_marker || scored != CellClass::kImmune ? positive : 0;
+  const CellClass type = chance > 0.5F ? scored : otherwise;
+  return {centre, width, height, presence * std::max(chance, 1 - chance), type};
 }
 
 std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
@@ -64,7 +76,7 @@ std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb) {
   return runtime.Run({inverted.data, inverted.cols, inverted.rows});
 }
 
-std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius) {
+std::vector<Peak> FindPeaks(const HeadMaps& maps, const Architecture& architecture, double radius) {
   const float lowest_logit = std::log(kLowestScore / (1 - kLowestScore));
   std::vector<const float*> anchors;
   std::vector<Point> centres;
@@ -93,7 +105,7 @@ std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius) 
   }
   std::vector<Peak> peaks;
   for (int i = 0; i < std::ssize(anchors); ++i) {
-    if (survivor[i] == i) peaks.push_back(ToPeak(votes[i], head, presences[i]));
+    if (survivor[i] == i) peaks.push_back(ToPeak(votes[i], architecture, presences[i]));
   }
   return peaks;
 }

@@ -1,10 +1,12 @@
 #include "cdscore/detect/segmenter.h"
 
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "cdscore/detect/peaks.h"
-#include "cdscore/io/log.h"
 #include "cdscore/image/mask_file.h"
+#include "cdscore/io/log.h"
+#include "cdscore/stain/pixel_labels.h"
 
 namespace cdscore {
 namespace {

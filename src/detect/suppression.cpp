@@ -25,7 +25,8 @@ std::vector<int> Suppress(std::span<const Point> points, std::span<const float> 
   return survivor;
 }
 
-Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const int> groups) {
+std::vector<size_t> Survivors(const Cells& cells, SuppressionRule rule,
+                              std::span<const int> groups) {
   std::vector<float> scores;
   scores.reserve(cells.size());
   for (const Cell& cell : cells) scores.push_back(cell.score);
@@ -35,10 +36,16 @@ Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const i
         if (!groups.empty() && groups[stronger] == groups[weaker]) return false;
         return rule.OverlapsEnough(cells[stronger], cells[weaker]);
       });
-  Cells kept;
+  std::vector<size_t> kept;
   for (int i = 0; i < std::ssize(cells); ++i) {
-    if (survivor[i] == i) kept.push_back(cells[i]);
+    if (survivor[i] == i) kept.push_back(i);
   }
+  return kept;
+}
+
+Cells SuppressWeaker(const Cells& cells, SuppressionRule rule) {
+  Cells kept;
+  for (const size_t i : Survivors(cells, rule)) kept.push_back(cells[i]);
   return kept;
 }
 

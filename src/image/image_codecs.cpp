@@ -14,6 +14,7 @@
 #include "cdscore/core/error.h"
 
 #include <memory>
+#include "cdscore/core/format.h"
 
 namespace cdscore {
 namespace {

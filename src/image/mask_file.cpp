@@ -2,9 +2,11 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
+
 #include "cdscore/core/interrupt.h"
-#include "cdscore/io/files.h"
 #include "cdscore/image/tiled_tiff.h"
+#include "cdscore/io/files.h"
 
 namespace cdscore {
 namespace {

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <span>
 
 namespace cdscore {
 namespace {
@@ -84,6 +85,12 @@ void GzipFile::Close() {
   }
   file_.Write(trailer);
   file_.Close();
+}
+
+std::vector<std::string> Fingerprints(const std::vector<fs::path>& files) {
+  std::vector<std::string> fingerprints;
+  for (const fs::path& file : files) fingerprints.push_back(file.empty() ? "" : Fingerprint(file));
+  return fingerprints;
 }
 
 }  // namespace cdscore

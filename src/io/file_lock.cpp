@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cdscore/core/format.h"
 #include "cdscore/core/interrupt.h"
 
 namespace cdscore {

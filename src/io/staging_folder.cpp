@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <random>
 
+#include "cdscore/core/format.h"
 #include "cdscore/io/codecs.h"
 
 namespace cdscore {

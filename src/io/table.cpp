@@ -24,20 +24,18 @@ size_t Letters(const std::string& text) {
 
 }  // namespace
 
-Table TableOf(const Json& entries,
-              const std::vector<std::pair<std::string, std::string>>& columns) {
-  Table table{.rows = std::vector<std::vector<Json>>(entries.size())};
-  for (const auto& [name, pointer] : columns) {
-    table.columns.push_back(name);
-    for (size_t i = 0; i < entries.size(); ++i) table.rows[i].push_back(At(entries[i], pointer));
-  }
-  return table;
+Table TableOf(const std::vector<Json>& objects) {
+  return objects.empty() ? Table() : TableOf(objects, objects[0]);
 }
 
-Table TableOf(const Json& entries) {
-  std::vector<std::pair<std::string, std::string>> columns;
-  for (const auto& [key, value] : At(entries, "/0").items()) columns.emplace_back(key, "/" + key);
-  return TableOf(entries, columns);
+Table TableOf(const std::vector<Json>& objects, const Json& example) {
+  Table table;
+  for (const auto& [key, value] : example.items()) table.columns.push_back(key);
+  for (const Json& object : objects) {
+    std::vector<Json>& row = table.rows.emplace_back();
+    for (const Json& value : object) row.push_back(value);
+  }
+  return table;
 }
 
 std::string ToCsv(const Table& table) {

@@ -1,6 +1,7 @@
 #include "cdscore/metrics/agreement.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace cdscore {
 namespace {
@@ -39,10 +40,9 @@ struct Cluster {
 
   Cell ToCell() const {
     const auto* const most = std::ranges::max_element(votes);
-    const CellClass type = *most == 0 ? CellClass::kUnknown
-                           : std::ranges::count(votes, *most) > 1
-                               ? CellClass::kDiverse
-                               : kClasses.at(most - votes.begin());
+    auto type = static_cast<CellClass>(most - votes.begin());
+    if (std::ranges::count(votes, *most) > 1) type = CellClass::kDiverse;
+    if (*most == 0) type = CellClass::kUnknown;
     const Point size = size_sum * (1.0 / std::max(sized, 1));
     return {Centre(), static_cast<float>(size.x), static_cast<float>(size.y), NAN, type};
   }
@@ -75,10 +75,10 @@ Kappas KappasOf(const Confusion& table) {
   double only_b = 0;
   double chance_in_both = 0;
   double chance_in_all = 0;
-  for (int i = 0; i < kClassCount; ++i) {
+  for (int i = 0; i < kMaxClasses; ++i) {
     double row = 0;
     double column = 0;
-    for (int j = 0; j < kClassCount; ++j) {
+    for (int j = 0; j < kMaxClasses; ++j) {
       row += at(i, j);
       column += at(j, i);
     }

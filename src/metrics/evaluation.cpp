@@ -3,63 +3,19 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <span>
+
+#include "cdscore/core/format.h"
 
 namespace cdscore {
 namespace {
 
-constexpr int kPaperStride = 10;
-
-NamedFigures RatesOf(const Outcomes& outcomes, const Completeness& complete) {
-  NamedFigures figures;
-  const auto add = [&](const std::string& name, Figure figure, bool defined = true) {
-    figures.emplace_back(name, defined ? figure : std::nullopt);
-  };
-  const auto add_hits = [&](const std::string& name, const Hits& hits, bool is_complete) {
-    add(name + "/precision", hits.Precision(), is_complete);
-    add(name + "/recall", hits.Recall());
-    add(name + "/f1", hits.F1(), is_complete);
-  };
-  const Confusion& confusion = outcomes.confusion;
-  const bool all_complete = complete == kAllComplete;
-  add_hits("/detection", confusion.Detection(), all_complete);
-  for (const CellClass type : kClasses) {
-    const std::string name = "/classes/" + Name(type);
-    const bool has_ap = complete[Index(type)] && !outcomes.unscored;
-    add_hits(name, confusion.OfClass(type), complete[Index(type)]);
-    add(name + "/ap", outcomes.curve.AveragePrecision(type, kPaperStride), has_ap);
-    add(name + "/ap_fine", outcomes.curve.AveragePrecision(type, 1), has_ap);
-  }
-  add("/map", outcomes.curve.MeanAveragePrecision(kPaperStride),
-      all_complete && !outcomes.unscored);
-  add("/map_fine", outcomes.curve.MeanAveragePrecision(1), all_complete && !outcomes.unscored);
-  add("/mean_class_f1", confusion.MeanClassF1(), all_complete);
-  add("/class_agreement", confusion.ClassAgreement());
-  add("/tumor_other_agreement", confusion.TumorOtherAgreement());
-
-  const CountAgreement counts = CompareCounts(outcomes.true_counts, outcomes.found_counts);
-  add("/counts/qwk", counts.qwk);
-  AddAgreement(figures, "/counts", counts);
-  return figures;
-}
-
-Json CountsOf(const Hits& hits, bool known) {
-  return known ? Json{{"tp", hits.tp}, {"fp", hits.fp}, {"fn", hits.fn}}
-               : Json{{"tp", nullptr}, {"fp", nullptr}, {"fn", nullptr}};
+ClassMetrics MetricsOf(const Hits& hits, bool is_complete) {
+  if (!is_complete) return {.hits = hits, .recall = hits.Recall()};
+  return {hits, hits.Precision(), hits.Recall(), hits.F1()};
 }
 
 }  // namespace
-
-Json ToJson(const Confusion& confusion) {
-  const auto label = [](int slot) {
-    return slot == Confusion::kNone ? "none" : Name(static_cast<CellClass>(slot));
-  };
-  Json json;
-  for (int truth = 0; truth <= Confusion::kNone; ++truth) {
-    for (int found = 0; found <= Confusion::kNone; ++found)
-      json[label(truth)][label(found)] = confusion.counts[truth][found];
-  }
-  return json;
-}
 
 Outcomes& Outcomes::operator+=(const Outcomes& other) {
   images += other.images;
@@ -96,32 +52,67 @@ CellComparison CompareCells(const Cells& truth, const Cells& predictions, const 
   return comparison;
 }
 
-Json FiguresOf(const Outcomes& outcomes, const Completeness& complete) {
-  const bool has_cells = outcomes.images_with_cells > 0;
-  Json json = {{"images", outcomes.images},
-               {"detection", CountsOf(outcomes.confusion.Detection(), has_cells)}};
-  for (const CellClass type : kClasses)
-    json["classes"][Name(type)] = CountsOf(outcomes.confusion.OfClass(type), has_cells);
-  for (const auto& [name, figure] : RatesOf(outcomes, complete))
-    json[Json::json_pointer(name)] = OrNull(figure);
-  for (const CellClass type : kClasses) {
-    const bool defined = complete[Index(type)] && !outcomes.unscored;
-    json["classes"][Name(type)]["best_threshold"] =
-        OrNull(defined ? outcomes.curve.BestThreshold(type) : std::nullopt);
+CellMetrics CellMetrics::Of(const Outcomes& outcomes, const ClassSet& classes,
+                            const Completeness& complete) {
+  constexpr int kPaperStride = 10;
+  const Confusion& confusion = outcomes.confusion;
+  const ScoreCurve& curve = outcomes.curve;
+  const bool all_complete = complete == kEveryClass;
+  CellMetrics metrics{.images = outcomes.images,
+                      .detection = MetricsOf(confusion.Detection(), all_complete),
+                      .class_agreement = confusion.ClassAgreement(),
+                      .tumor_other_agreement = confusion.TumorOtherAgreement(),
+                      .counted_images = outcomes.true_counts.size(),
+                      .mean_true_count = Mean(outcomes.true_counts),
+                      .mean_found_count = Mean(outcomes.found_counts),
+                      .counts = CompareCounts(outcomes.true_counts, outcomes.found_counts)};
+  if (outcomes.images_with_cells > 0) metrics.confusion = confusion;
+  for (const CellClass type : classes.Columns()) {
+    ClassMetrics own = MetricsOf(confusion.OfClass(type), complete[Index(type)]);
+    if (complete[Index(type)] && !outcomes.unscored) {
+      own.ap = curve.AveragePrecision(type, kPaperStride);
+      own.ap_fine = curve.AveragePrecision(type, 1);
+      own.best_threshold = curve.BestThreshold(type);
+    }
+    metrics.classes[type] = own;
   }
-  json["counts"]["images"] = outcomes.true_counts.size();
-  json["counts"]["mean_true"] = OrNull(Mean(outcomes.true_counts));
-  json["counts"]["mean_found"] = OrNull(Mean(outcomes.found_counts));
-  json["confusion"] = has_cells ? ToJson(outcomes.confusion) : Json();
-  return json;
+  if (all_complete) metrics.mean_class_f1 = confusion.MeanClassF1();
+  if (all_complete && !outcomes.unscored) {
+    metrics.map = curve.MeanAveragePrecision(kPaperStride);
+    metrics.map_fine = curve.MeanAveragePrecision(1);
+  }
+  return metrics;
 }
 
-Json BootstrapIntervals(const std::vector<Outcomes>& groups, const Completeness& complete) {
+NamedFigures CellMetrics::Rates(const ClassSet& names) const {
+  NamedFigures rates = {{"detection.precision", detection.precision},
+                        {"detection.recall", detection.recall},
+                        {"detection.f1", detection.f1}};
+  for (const auto& [type, own] : classes) {
+    const std::string prefix = Format("classes.{}.", names.Name(type));
+    rates.insert(rates.end(), {{prefix + "precision", own.precision},
+                               {prefix + "recall", own.recall},
+                               {prefix + "f1", own.f1},
+                               {prefix + "ap", own.ap},
+                               {prefix + "ap_fine", own.ap_fine}});
+  }
+  rates.insert(rates.end(), {{"map", map},
+                             {"map_fine", map_fine},
+                             {"mean_class_f1", mean_class_f1},
+                             {"class_agreement", class_agreement},
+                             {"tumor_other_agreement", tumor_other_agreement},
+                             {"counts.qwk", counts.qwk}});
+  AddAgreement(rates, "counts.", counts);
+  return rates;
+}
+
+NamedFigures RatesWithIntervals(const std::vector<Outcomes>& groups, const ClassSet& classes,
+                                const Completeness& complete) {
   const bool unscored = std::ranges::any_of(groups, &Outcomes::unscored);
-  return Bootstrap(groups.size(), [&](std::span<const int> drawn) {
+  return WithIntervals(groups.size(), [&](std::span<const int> drawn) {
     Outcomes sum{.unscored = unscored};
     for (const int group : drawn) sum += groups[group];
-    return RatesOf(sum, complete);
+    return CellMetrics::Of(sum, classes, complete).Rates(classes);
   });
 }
 

@@ -1,8 +1,11 @@
 #include "cdscore/metrics/matching.h"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "cdscore/core/error.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/point_grid.h"
 
 namespace cdscore {

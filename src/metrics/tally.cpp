@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cdscore/core/interrupt.h"
+#include "cdscore/io/json.h"
 
 namespace cdscore {
 namespace {
@@ -39,7 +40,7 @@ Confusion Count(const std::vector<int8_t>& rows, const std::vector<int8_t>& colu
     const int partner = partner_of(i);
     const int8_t column = columns[i];
     if (partner == Matcher::kUnpaired) {
-      if (column >= kClassCount || complete[column]) ++counts[Confusion::kNone][column];
+      if (column >= kMaxClasses || complete[column]) ++counts[Confusion::kNone][column];
     } else if (partner != kAbsent && rows[partner] != kLeftOut) {
       ++counts[rows[partner]][column];
       --counts[rows[partner]][Confusion::kNone];
@@ -52,20 +53,20 @@ template <typename FigureOf>
 Figure MeanOverClasses(FigureOf figure_of) {
   double sum = 0;
   double count = 0;
-  for (const CellClass type : kClasses) {
-    const Figure figure = figure_of(type);
+  for (int i = 0; i < kMaxClasses; ++i) {
+    const Figure figure = figure_of(static_cast<CellClass>(i));
     sum += figure.value_or(0);
     count += figure ? 1 : 0;
   }
   return Ratio(sum, count);
 }
 
-Figure AgreementFrom(const Confusion& confusion, int first_class) {
+Figure AgreementFrom(const Confusion& confusion, int first_class, int end_class) {
   int64_t same = 0;
   int64_t pairs = 0;
-  for (int row = first_class; row < kClassCount; ++row) {
+  for (int row = first_class; row < end_class; ++row) {
     same += confusion.counts[row][row];
-    for (int column = first_class; column < kClassCount; ++column) {
+    for (int column = first_class; column < end_class; ++column) {
       pairs += confusion.counts[row][column];
     }
   }
@@ -115,9 +116,9 @@ Figure Confusion::MeanClassF1() const {
   });
 }
 
-Figure Confusion::ClassAgreement() const { return AgreementFrom(*this, 0); }
+Figure Confusion::ClassAgreement() const { return AgreementFrom(*this, 0, kMaxClasses); }
 Figure Confusion::TumorOtherAgreement() const {
-  return AgreementFrom(*this, Index(CellClass::kTumor));
+  return AgreementFrom(*this, Index(CellClass::kTumor), kBuiltInClassCount);
 }
 
 Confusion& Confusion::operator+=(const Confusion& other) {
@@ -133,12 +134,16 @@ Confusion Confuse(const Cells& truth, const Cells& predictions, std::span<const 
                [&](int i) { return partners[i]; });
 }
 
+Hits ScoreCurve::At(CellClass type, int step) const {
+  return Index(type) < std::ssize(classes) ? classes[Index(type)][step] : Hits();
+}
+
 Figure ScoreCurve::AveragePrecision(CellClass type, int stride) const {
-  if (!steps[0].classes[Index(type)].Recall()) return std::nullopt;
+  if (!At(type, 0).Recall()) return std::nullopt;
   double sum = 0;
   double next_recall = 0;
   for (int step = kSteps; step >= 0; step -= stride) {
-    const Hits& hits = steps[step].classes[Index(type)];
+    const Hits hits = At(type, step);
     const double recall = hits.Recall().value_or(0);
     sum += (recall - next_recall) * hits.Precision().value_or(0);
     next_recall = recall;
@@ -151,15 +156,18 @@ Figure ScoreCurve::MeanAveragePrecision(int stride) const {
 }
 
 Figure ScoreCurve::BestThreshold(CellClass type) const {
-  const auto f1 = [&](const Step& step) { return step.classes[Index(type)].F1().value_or(0); };
+  if (Index(type) >= std::ssize(classes)) return std::nullopt;
+  const Steps& steps = classes[Index(type)];
+  const auto f1 = [](const Hits& hits) { return hits.F1().value_or(0); };
   const auto* const best = std::ranges::max_element(steps, {}, f1);
   return f1(*best) > 0 ? Share(best - steps.begin(), kSteps) : std::nullopt;
 }
 
 ScoreCurve& ScoreCurve::operator+=(const ScoreCurve& other) {
+  classes.resize(std::max(classes.size(), other.classes.size()));
   for (int step = 0; step <= kSteps; ++step) {
-    steps[step].detection += other.steps[step].detection;
-    for (int i = 0; i < kClassCount; ++i) steps[step].classes[i] += other.steps[step].classes[i];
+    detection[step] += other.detection[step];
+    for (size_t i = 0; i < other.classes.size(); ++i) classes[i][step] += other.classes[i][step];
   }
   return *this;
 }
@@ -178,6 +186,12 @@ ScoreCurve TraceScoreCurve(const Cells& truth, const Cells& predictions, Matchin
   Matcher matcher(Centres(truth), Centres(predictions), protocol);
   std::vector<bool> joined(predictions.size());
   ScoreCurve curve;
+  for (const Cells* cells : {&truth, &predictions}) {
+    for (const Cell& cell : *cells) {
+      if (IsClassified(cell.type) && Index(cell.type) >= std::ssize(curve.classes))
+        curve.classes.resize(Index(cell.type) + 1);
+    }
+  }
   for (int step = ScoreCurve::kSteps; step >= 0; --step) {
     ThrowIfInterrupted();
     for (const int i : joining[step]) {
@@ -186,10 +200,9 @@ ScoreCurve TraceScoreCurve(const Cells& truth, const Cells& predictions, Matchin
     }
     const Confusion confusion = Count(
         rows, columns, complete, [&](int i) { return joined[i] ? matcher.TruthOf(i) : kAbsent; });
-    curve.steps[step].detection = confusion.Detection();
-    for (const CellClass type : kClasses) {
-      curve.steps[step].classes[Index(type)] = confusion.OfClass(type);
-    }
+    curve.detection[step] = confusion.Detection();
+    for (size_t i = 0; i < curve.classes.size(); ++i)
+      curve.classes[i][step] = confusion.OfClass(static_cast<CellClass>(i));
   }
   for (int i = 0; partners != nullptr && i < std::ssize(predictions); ++i) {
     partners->push_back(matcher.TruthOf(i));

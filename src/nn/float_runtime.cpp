@@ -1,6 +1,9 @@
 #include <c10/core/InferenceMode.h>
 
 #include <algorithm>
+#include <map>
+#include <memory>
+#include <span>
 
 #include "cdscore/nn/torch_support.h"
 
@@ -10,7 +13,7 @@ namespace {
 class FloatRuntime : public Runtime {
  public:
   FloatRuntime(const Model& model, at::Device device)
-      : architecture_(ArchitectureNamed(model.architecture)), device_(device) {
+      : architecture_(model.Design()), device_(device) {
     UseOneTorchThread();
     for (const auto& [name, shape] : architecture_.frozen)
       frozen_[name] = ToTensor(model.weights.at(name)).to(device);
@@ -54,8 +57,7 @@ std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string&
 Weights ActivationOf(const Model& model, const std::string& layer, InvertedImage image) {
   Weights activation;
   FloatRuntime(model, at::kCPU).Observe(image, [&](size_t i, const at::Tensor& output) {
-    if (ArchitectureNamed(model.architecture).layers[i].name == layer)
-      activation = ToWeights(output[0]);
+    if (model.Design().layers[i].name == layer) activation = ToWeights(output[0]);
   });
   return activation;
 }
@@ -63,7 +65,7 @@ Weights ActivationOf(const Model& model, const std::string& layer, InvertedImage
 void CalibrateRanges(Model& model, std::span<const InvertedImage> images) {
   // The very largest activations are rare, and would cost all the others their precision.
   constexpr double kShareOfImagesUnclipped = 0.98;
-  const Network& network = ArchitectureNamed(model.architecture).layers;
+  const Network& network = model.Design().layers;
   const FloatRuntime runtime(model, at::kCPU);
   std::vector<std::vector<float>> peaks(network.size());
   for (const InvertedImage image : images) {

@@ -3,6 +3,8 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
 
+#include <memory>
+
 #include "cdscore/nn/torch_support.h"
 
 namespace cdscore {
@@ -22,8 +24,7 @@ at::Tensor Call(const c10::OperatorHandle& operation, std::vector<c10::IValue> a
 // Every activation follows a ReLU, so all are unsigned bytes with a zero point of 0.
 class Int8Runtime : public Runtime {
  public:
-  Int8Runtime(const Model& model, int usual_side)
-      : network_(ArchitectureNamed(model.architecture).layers) {
+  Int8Runtime(const Model& model, int usual_side) : network_(model.Design().layers) {
     UseOneTorchThread();
     const c10::OperatorHandle prepack = OneDnn("onednn::qconv_prepack");
     std::vector<int64_t> sides;

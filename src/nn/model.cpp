@@ -1,14 +1,17 @@
 #include "cdscore/nn/model.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cdscore/core/error.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 
 namespace cdscore {
 namespace {
 
-constexpr int kModelFormatVersion = 1;
+// Only a model with classes of its own is of version 2, so earlier releases still run the others.
+constexpr int kModelFormatVersion = 2;
 
 const std::string& Entry(const Safetensors& file, const std::string& key) {
   const auto found = file.metadata.find(key);
@@ -44,16 +47,17 @@ Model Model::Parse(std::string_view bytes) {
               StainNamed(Entry(file, "stain")),
               {NumberEntry(file, "mpp", kFinestMpp.value, kCoarsestMpp.value)},
               {NumberEntry(file, "suppression_radius_um", 0.5, 20)}};
-  for (const CellClass type : kClasses) {
-    model.thresholds[Index(type)] =
-        static_cast<float>(NumberEntry(file, "threshold_" + Name(type), 0, 1));
+  const ClassSet classes = ClassSet::Of(Split(Entry(file, "classes"), ','));
+  if (classes != model.Classes()) model.own_classes = classes;
+  for (const CellClass type : classes.Columns()) {
+    const double threshold = NumberEntry(file, "threshold_" + classes.Name(type), 0, 1);
+    model.thresholds[Index(type)] = static_cast<float>(threshold);
   }
   model.provenance = Entry(file, "provenance");
   model.node_scorer = file.metadata["node_scorer"];
   model.weights = std::move(file.tensors);
-  for (const auto& [name, shape] : ArchitectureNamed(model.architecture).frozen)
-    RequireTensor(model.weights, name, shape);
-  for (const Layer* layer : ArchitectureNamed(model.architecture).WeightedLayers()) {
+  for (const auto& [name, shape] : model.Design().frozen) RequireTensor(model.weights, name, shape);
+  for (const Layer* layer : model.Design().WeightedLayers()) {
     RequireTensor(model.weights, layer->name + ".weight", layer->WeightShape());
     RequireTensor(model.weights, layer->name + ".bias", {layer->out_channels});
     if (model.HasInt8() &&
@@ -64,33 +68,35 @@ Model Model::Parse(std::string_view bytes) {
   return model;
 }
 
-Task Model::Purpose() const {
-  if (Kind() != Architecture::kUnet) return Task::kCells;
-  return node_scorer.empty() ? Task::kLymphocyteArea : Task::kNodes;
+const Architecture& Model::Design() const {
+  return own_classes ? ArchitectureNamed(architecture, *own_classes)
+                     : ArchitectureNamed(architecture);
+}
+
+ResultKind Model::Purpose() const {
+  if (Kind() != Architecture::kUnet) return ResultKind::kCells;
+  return node_scorer.empty() ? ResultKind::kArea : ResultKind::kNodes;
 }
 
 std::map<std::string, double> Model::NamedThresholds() const {
   std::map<std::string, double> named;
-  for (const CellClass type : kClasses) {
-    if (type == CellClass::kImmune || !FindsOnlyImmune())
-      named[Name(type)] = std::round(thresholds[Index(type)] * 1e4) / 1e4;
-  }
+  for (const CellClass type : Classes().Classes())
+    named[Classes().Name(type)] = std::round(thresholds[Index(type)] * 1e4) / 1e4;
   return named;
 }
 
 std::string Model::Serialize() const {
-  Safetensors file{
-      {{"format_version", std::to_string(kModelFormatVersion)},
-       {"name", name},
-       {"architecture", architecture},
-       {"classes", FindsOnlyImmune() ? Name(CellClass::kImmune) : Join(ClassNames(), ",")},
-       {"stain", Name(stain)},
-       {"mpp", FormatNumber(mpp.value, 6)},
-       {"suppression_radius_um", FormatNumber(suppression_radius.value, 6)},
-       {"provenance", provenance}},
-      weights};
-  for (const CellClass type : kClasses) {
-    file.metadata["threshold_" + Name(type)] = FormatNumber(thresholds[Index(type)], 4);
+  Safetensors file{{{"format_version", std::to_string(own_classes ? kModelFormatVersion : 1)},
+                    {"name", name},
+                    {"architecture", architecture},
+                    {"classes", Join(Classes().Names(), ",")},
+                    {"stain", Name(stain)},
+                    {"mpp", FormatNumber(mpp.value, 6)},
+                    {"suppression_radius_um", FormatNumber(suppression_radius.value, 6)},
+                    {"provenance", provenance}},
+                   weights};
+  for (const CellClass type : Classes().Columns()) {
+    file.metadata["threshold_" + Classes().Name(type)] = FormatNumber(thresholds[Index(type)], 4);
   }
   if (!node_scorer.empty()) file.metadata["node_scorer"] = node_scorer;
   return file.Serialize();

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <mutex>
 #include <set>
 
 #include "cdscore/core/cell.h"
 #include "cdscore/core/error.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/nn/anchors.h"
 #include "cdscore/nn/encoders.h"
@@ -35,7 +37,7 @@ int AddMerge(Network& network, const std::string& name, int finer, int coarser, 
                        .group = ParameterGroup::kPyramid});
 }
 
-Network Compact(CellHead head) {
+Network Compact(int class_channels) {
   constexpr int kPyramidChannels = 32;
   Network network;
   const std::vector<int> ends = AddCompactEncoder(network);
@@ -45,8 +47,7 @@ Network Compact(CellHead head) {
                    kPyramidChannels);
   for (const char* name : {"head0", "head1"})
     top = Add(network, {.name = name, .input = top, .group = ParameterGroup::kHead});
-  AddOutput(network, top,
-            head == CellHead::kClasses ? kClassLogits + kClassCount : kEpithelial + 1);
+  AddOutput(network, top, kClassLogits + class_channels);
   return network;
 }
 
@@ -75,7 +76,7 @@ Network RetinaNet() {
     levels.insert(levels.begin(),
                   plain(ParameterGroup::kPyramid, {.name = "smooth" + number, .input = top}));
   }
-  const std::vector<float> class_prior(kAnchorShapes * kClassCount, -4);
+  const std::vector<float> class_prior(kAnchorShapes * kBuiltInClassCount, -4);
   const std::vector<float> box_prior(kAnchorShapes * BoxCode().size(), 0);
   for (const int level : levels) {
     for (const auto& [name, prior] : {std::pair("classes", class_prior), {"boxes", box_prior}}) {
@@ -144,10 +145,10 @@ std::vector<Architecture> AllArchitectures() {
   using enum Architecture::Kind;
   const std::vector<int> wide = {32, 64, 128, 256, 256};
   std::vector<Architecture> all = {
-      {"compact", kCompact, Compact(CellHead::kClasses), {0.48}},
+      {"compact", kCompact, Compact(kBuiltInClassCount), {0.48}},
       {.name = "compact-ihc",
        .kind = kCompact,
-       .layers = Compact(CellHead::kStainAndLineage),
+       .layers = Compact(kEpithelial + 1 - kClassLogits),
        .mpp = {0.48},
        .suppression_radius = {4},
        .head = CellHead::kStainAndLineage},
@@ -182,6 +183,10 @@ std::vector<Architecture> AllArchitectures() {
                  .min_margin = 64,
                  .largest_tile = 256,
                  .frozen = MixTransformerTensors()});
+  for (Architecture& architecture : all) {
+    if (architecture.kind == kLikelihood || architecture.kind == kUnet)
+      architecture.classes = ClassSet::OnlyImmune();
+  }
   return all;
 }
 
@@ -220,6 +225,24 @@ const Architecture& ArchitectureNamed(const std::string& name) {
   if (found == Architectures().end())
     throw Error(Format("the architecture {} is not known", Quoted(name)));
   return *found;
+}
+
+const Architecture& ArchitectureNamed(const std::string& name, const ClassSet& classes) {
+  const Architecture& usual = ArchitectureNamed(name);
+  if (classes == usual.classes) return usual;
+  if (usual.kind != Architecture::kCompact || usual.head != CellHead::kClasses) {
+    throw UsageError(Format("the architecture {} finds {}; only compact takes other classes", name,
+                            Join(usual.classes.Names())));
+  }
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, Architecture> made;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, is_new] = made.try_emplace(classes.Names(), usual);
+  if (is_new) {
+    entry->second.layers = Compact(static_cast<int>(classes.Classes().size()));
+    entry->second.classes = classes;
+  }
+  return entry->second;
 }
 
 }  // namespace cdscore

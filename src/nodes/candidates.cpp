@@ -1,10 +1,11 @@
 #include "cdscore/nodes/candidates.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include <algorithm>
-#include <cmath>
+#include "cdscore/nodes/shape.h"
 
 namespace cdscore {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "cdscore/dataset/stain_variation.h"
 #include "cdscore/dataset/texture.h"
-#include "cdscore/nodes/node_image.h"
 #include "cdscore/image/morphology.h"
+#include "cdscore/nodes/node_image.h"
 #include "cdscore/stain/optical_density.h"
 
 namespace cdscore {

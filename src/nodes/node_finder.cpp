@@ -1,10 +1,13 @@
 #include "cdscore/nodes/node_finder.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "cdscore/annotation/polygons.h"
-
-#include <algorithm>
+#include "cdscore/nodes/node_image.h"
+#include "cdscore/nodes/shape.h"
+#include "cdscore/slide/white_balance.h"
 
 namespace cdscore {
 namespace {

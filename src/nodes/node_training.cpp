@@ -1,14 +1,15 @@
 #include "cdscore/nodes/node_training.h"
 
 #include <tbb/parallel_for.h>
+
+#include <algorithm>
 #include <map>
+#include <memory>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/io/log.h"
 #include "cdscore/metrics/binary.h"
 #include "cdscore/nodes/node_image.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -118,11 +119,11 @@ TrainingSource UnetSource(const NodeData& data) {
           .normalised = true};
 }
 
-Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
-               const std::string& device) {
+ScorerSearch AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
+                       const std::string& device) {
   const double min_mm2 = 0.05 * data.smallest_node_mm2;
   const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(model, device);
-  Json record;
+  ScorerSearch record;
   NodeScorer scorer =
       TrainScorer(Joined(CandidatesOf({data.train, data.train, data.composed, data.seed, 1},
                                       *runtime, min_mm2)),
@@ -143,11 +144,11 @@ Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
   }
   scorer.uncertain = UncertainBand(with_nodes, without);
   model.node_scorer = scorer.Serialize();
-  record.update(scorer.Describe());
-  record["band_slides"] = {{"real", data.validation.size()},
-                           {"composed", data.composed / 2},
-                           {"from_training_tissue", !is_unseen},
-                           {"auc", OrNull(AreaUnderRoc(cases))}};
+  record.scorer = scorer.Describe();
+  record.band_slides = {.real = data.validation.size(),
+                        .composed = data.composed / 2,
+                        .from_training_tissue = !is_unseen,
+                        .auc = AreaUnderRoc(cases)};
   return record;
 }
 

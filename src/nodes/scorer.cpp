@@ -48,18 +48,17 @@ std::string NodeScorer::Serialize() const {
   return Dump(json, -1);
 }
 
-Json NodeScorer::Describe() const {
-  Json json = {{"min_area_mm2", min_mm2}, {"uncertain", uncertain}};
+NodeScorerRecord NodeScorer::Describe() const {
+  NodeScorerRecord record{min_mm2, uncertain};
   const std::vector<double> importance = booster.Importance();
   for (size_t i = 0; i < columns.size(); ++i)
-    json["feature_importance"][kFeatureNames.at(columns[i].index)] = importance[i];
-  return json;
+    record.feature_importance.emplace_back(kFeatureNames.at(columns[i].index), importance[i]);
+  return record;
 }
 
-std::string NodeScorer::Verdict(double slide_score) const {
-  return slide_score <= uncertain.first   ? "none"
-         : slide_score < uncertain.second ? "uncertain"
-                                          : "node";
+NodeVerdict NodeScorer::Verdict(double slide_score) const {
+  if (slide_score <= uncertain.first) return NodeVerdict::kNone;
+  return slide_score < uncertain.second ? NodeVerdict::kUncertain : NodeVerdict::kNode;
 }
 
 }  // namespace cdscore

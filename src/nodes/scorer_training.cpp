@@ -1,12 +1,14 @@
 #include "cdscore/nodes/scorer_training.h"
 
 #include <tbb/parallel_for.h>
-#include <numeric>
-
-#include "cdscore/io/log.h"
-#include "cdscore/metrics/binary.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "cdscore/core/quantile.h"
+#include "cdscore/io/log.h"
+#include "cdscore/metrics/binary.h"
 
 namespace cdscore {
 namespace {
@@ -26,8 +28,13 @@ std::vector<double> CrossValidate(const CandidateTable& table,
     std::vector<size_t> places;
     for (size_t i = 0; i < table.labels.size(); ++i) {
       const bool is_held_out = table.groups[i] % kFolds == fold;
-      (is_held_out ? held_out : train.features).push_back(table.features[i]);
-      is_held_out ? places.push_back(i) : train.labels.push_back(table.labels[i]);
+      if (is_held_out) {
+        held_out.push_back(table.features[i]);
+        places.push_back(i);
+      } else {
+        train.features.push_back(table.features[i]);
+        train.labels.push_back(table.labels[i]);
+      }
     }
     if (held_out.empty() || train.labels.empty()) return;
     const Booster booster(ToRows(train.features, columns), train.labels, settings);
@@ -46,13 +53,13 @@ std::vector<double> CrossValidate(const CandidateTable& table,
 
 // The fewest features at which the AUC has stopped rising.
 std::vector<ScaledFeature> Eliminate(const CandidateTable& table,
-                                     std::vector<ScaledFeature> columns, Json& steps) {
+                                     std::vector<ScaledFeature> columns, ScorerSearch& search) {
   constexpr double kNoGain = 0.002;
   const BoosterSettings usual;
   std::vector<ScaledFeature> chosen;
   for (double best = 0; !columns.empty();) {
     const double auc = CrossValidate(table, columns, usual, {usual.trees})[0];
-    steps.push_back({{"features", columns.size()}, {"auc", auc}});
+    search.elimination.emplace_back(columns.size(), auc);
     best = std::max(best, auc);
     if (auc >= best - kNoGain) chosen = columns;
     const std::vector<double> importance =
@@ -63,7 +70,7 @@ std::vector<ScaledFeature> Eliminate(const CandidateTable& table,
 }
 
 BoosterSettings SearchGrid(const CandidateTable& table, const std::vector<ScaledFeature>& columns,
-                           BoosterGrid grid, Json& record) {
+                           BoosterGrid grid, ScorerSearch& search) {
   std::ranges::sort(grid.trees);
   std::vector<BoosterSettings> choices(1);
   const auto vary = [&](auto setting, const auto& values) {
@@ -91,12 +98,12 @@ BoosterSettings SearchGrid(const CandidateTable& table, const std::vector<Scaled
     }
     progress.Advance();
   }
-  record = {{"depth", best.depth},
-            {"trees", best.trees},
-            {"learning_rate", best.learning_rate},
-            {"gamma", best.gamma},
-            {"min_child_weight", best.min_child_weight},
-            {"auc", best_auc}};
+  search.best = {{"depth", best.depth},
+                 {"trees", best.trees},
+                 {"learning_rate", best.learning_rate},
+                 {"gamma", best.gamma},
+                 {"min_child_weight", best.min_child_weight},
+                 {"auc", best_auc}};
   return best;
 }
 
@@ -144,13 +151,14 @@ std::vector<ScaledFeature> PruneFeatures(const std::vector<Features>& features) 
   return pruned;
 }
 
-NodeScorer TrainScorer(const CandidateTable& table, const BoosterGrid& grid, Json& search) {
+NodeScorer TrainScorer(const CandidateTable& table, const BoosterGrid& grid, ScorerSearch& search) {
   const std::vector<ScaledFeature> pruned = PruneFeatures(table.features);
   if (pruned.empty())
     throw Error("the U-Net finds next to nothing on the training slides; train it for more steps");
-  search = {{"candidates", table.labels.size()}, {"nodes", std::ranges::count(table.labels, 1)}};
-  const std::vector<ScaledFeature> columns = Eliminate(table, pruned, search["elimination"]);
-  const BoosterSettings settings = SearchGrid(table, columns, grid, search["best"]);
+  search.candidates = table.labels.size();
+  search.nodes = std::ranges::count(table.labels, 1);
+  const std::vector<ScaledFeature> columns = Eliminate(table, pruned, search);
+  const BoosterSettings settings = SearchGrid(table, columns, grid, search);
   return {.columns = columns, .booster = {ToRows(table.features, columns), table.labels, settings}};
 }
 

@@ -1,11 +1,15 @@
 #include "cdscore/report/cohort_report.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "cdscore/core/format.h"
+#include "cdscore/core/quantile.h"
 #include "cdscore/core/text.h"
 #include "cdscore/metrics/statistics.h"
 #include "cdscore/report/contact_sheet.h"
-
-#include <algorithm>
-#include <map>
 
 namespace cdscore {
 namespace {
@@ -14,11 +18,12 @@ using Slides = std::vector<const CohortSlide*>;
 
 constexpr size_t kMaxMarkers = 8;
 
-Figure DensityOf(const CohortSlide& slide, const std::string& region, const Measure& measure) {
-  return NumberAt(slide.scores, "/regions/" + region + "/" + measure.ratio);
+// Of the tissue, the core and the margin.
+std::array<Figure, 3> DensitiesOf(const CohortSlide& slide, const Measure& measure) {
+  const StandardRegions& regions = slide.state.scores.regions;
+  return {measure.RatioOf(regions.tissue), measure.RatioOf(regions.core),
+          measure.RatioOf(regions.margin)};
 }
-
-bool IsHeld(const CohortSlide& slide) { return slide.problem.starts_with("held"); }
 
 struct Doubt {
   double weight = 0;
@@ -26,21 +31,20 @@ struct Doubt {
 };
 
 Doubt DoubtOf(const CohortSlide& slide, const Measure& measure) {
-  if (IsHeld(slide)) return {50, slide.problem};
-  if (!slide.problem.empty())
-    return {slide.problem.starts_with("failed") ? 100 : -1.0, slide.problem};
-  const double artefact = NumberAt(slide.summary, "/artefact_area_mm2").value_or(0);
+  const SlideState& state = slide.state;
+  const std::string problem = Name(state.status) + (state.error.empty() ? "" : ": " + state.error);
+  if (state.status == SlideStatus::kFailed) return {100, problem};
+  if (state.status == SlideStatus::kHeld) return {50, problem};
+  if (state.status != SlideStatus::kDone) return {-1, problem};
+  const TissueFigures& tissue = state.summary.tissue;
   const double share =
-      Ratio(artefact, artefact + NumberAt(slide.summary, "/tissue_area_mm2").value_or(0))
-          .value_or(0);
+      Ratio(tissue.ArtefactMm2(), tissue.ArtefactMm2() + tissue.area_mm2).value_or(0);
+  const std::string density = Display(OrNull(measure.RatioOf(state.scores.regions.tissue)));
   Doubt doubt{share,
-              Format("{}{}, {}% artefact.", Display(OrNull(DensityOf(slide, "tissue", measure))),
-                     measure.unit, FormatNumber(100 * share, 0))};
-  for (const Json* record : {&slide.summary, &slide.scores}) {
-    for (const Json& warning : At(*record, "/warnings")) {
-      doubt.weight += 1;
-      doubt.reasons += " " + Display(warning);
-    }
+              Format("{}{}, {}% artefact.", density, measure.unit, FormatNumber(100 * share, 0))};
+  for (const std::string& warning : state.Warnings()) {
+    doubt.weight += 1;
+    doubt.reasons += " " + warning;
   }
   return doubt;
 }
@@ -50,23 +54,24 @@ void AddDoubtfulFirst(Page& page, const std::vector<CohortSlide>& slides, const 
   for (const CohortSlide& slide : slides) {
     const Doubt doubt = DoubtOf(slide, measure);
     ranked.insert(
-        {doubt.weight,
-         {slide.name, slide.problem.empty() || IsHeld(slide) ? slide.folder : "", doubt.reasons}});
+        {doubt.weight, {slide.name, slide.state.HasResult() ? slide.folder : "", doubt.reasons}});
   }
   std::vector<Thumbnail> thumbnails;
   for (auto& [weight, thumbnail] : ranked) thumbnails.push_back(std::move(thumbnail));
   page.Heading("Slides, the most doubtful first");
-  AddContactSheet(page, thumbnails, "slides.csv");
+  AddContactSheet(page, thumbnails, kSlideTableFile);
 }
 
-Plot::Series Cumulative(const Slides& slides, const std::string& region, const Measure& measure,
-                        size_t colour) {
+// `region` is an index into DensitiesOf().
+Plot::Series Cumulative(const Slides& slides, size_t region, const Measure& measure) {
+  static constexpr std::array kNames = {"tissue", "core", "margin"};
   std::vector<double> densities;
   for (const CohortSlide* slide : slides) {
-    if (const Figure density = DensityOf(*slide, region, measure)) densities.push_back(*density);
+    if (const Figure density = DensitiesOf(*slide, measure).at(region))
+      densities.push_back(*density);
   }
   std::ranges::sort(densities);
-  Plot::Series series{densities.empty() ? "" : region, SeriesColour(colour)};
+  Plot::Series series{densities.empty() ? "" : kNames.at(region), SeriesColour(region)};
   const double step = 100.0 / static_cast<double>(densities.size());
   for (double below = 0; const double density : densities) {
     series.points.insert(series.points.end(),
@@ -112,16 +117,14 @@ void AddPlots(Page& page, const std::map<std::string, Slides>& by_marker, const 
     if (index == kMaxMarkers) break;
     page.AddPlot({.x_label = measure.label,
                   .y_label = "Slides at or below (%)",
-                  .series = {Cumulative(slides, "tissue", measure, 0),
-                             Cumulative(slides, "core", measure, 1),
-                             Cumulative(slides, "margin", measure, 2)},
+                  .series = {Cumulative(slides, 0, measure), Cumulative(slides, 1, measure),
+                             Cumulative(slides, 2, measure)},
                   .includes = origin},
                  marker + ": the distribution of densities.",
                  "plots/densities-" + std::to_string(index + 1));
     Plot::Series dots{marker, SeriesColour(index), Plot::Style::kDots};
     for (const CohortSlide* slide : slides) {
-      const Figure core = DensityOf(*slide, "core", measure);
-      const Figure margin = DensityOf(*slide, "margin", measure);
+      const auto [tissue, core, margin] = DensitiesOf(*slide, measure);
       if (core && margin) dots.points.push_back({*core, *margin});
     }
     if (!dots.points.empty()) scatter.series.push_back(dots);
@@ -136,7 +139,8 @@ void AddPlots(Page& page, const std::map<std::string, Slides>& by_marker, const 
 Table BatchTable(const std::vector<CohortSlide>& slides) {
   std::map<std::pair<std::string, std::string>, std::vector<double>> densities;
   for (const CohortSlide& slide : slides) {
-    const Figure dab = NumberAt(slide.summary, "/optical_density/dab");
+    if (slide.state.summary.Kind() != ResultKind::kCells) continue;
+    const Figure dab = slide.state.summary.OfCells().dab_density;
     if (dab && !slide.batch.empty()) densities[{slide.marker, slide.batch}].push_back(*dab);
   }
   Table table{{"marker", "batch", "slides", "median DAB optical density"}};
@@ -146,12 +150,14 @@ Table BatchTable(const std::vector<CohortSlide>& slides) {
 }
 
 // The densities and the score; patients.csv has the counts and areas too.
-Table Abridged(const Table& patients) {
+Table Abridged(const Table& patients, const Measure& measure) {
   Table table{.rows = std::vector<std::vector<Json>>(patients.rows.size())};
   for (size_t column = 0; column < patients.columns.size(); ++column) {
     const std::string& name = patients.columns[column];
-    if (name.ends_with("_immune") || name.ends_with("_area_mm2") || name.ends_with("_percentile"))
-      continue;
+    const bool is_count =
+        std::ranges::any_of(measure.classes.Names(),
+                            [&](const std::string& type) { return name.ends_with("_" + type); });
+    if (is_count || name.ends_with("_area_mm2") || name.ends_with("_percentile")) continue;
     table.columns.push_back(ReplaceAll(ReplaceAll(name, "_per_mm2", "/mm²"), "_", " "));
     for (size_t row = 0; row < patients.rows.size(); ++row)
       table.rows[row].push_back(patients.rows[row][column]);
@@ -161,23 +167,25 @@ Table Abridged(const Table& patients) {
 
 }  // namespace
 
-Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record, const Table& patients,
-                  const Measure& measure) {
-  Page page("Cohort",
-            Format("The score is a percentile relative to {}. It is not a clinical assay.",
-                   TextAt(record, "/reference")));
-  page.Warnings(record.at("warnings"));
+Page CohortReport(const CohortOverview& cohort) {
+  const auto& [slides, measure, patients, reference, warnings] = cohort;
+  Page page(
+      "Cohort",
+      Format("The score is a percentile relative to {}. It is not a clinical assay.", reference));
+  page.Warnings(warnings);
   std::vector<std::pair<std::string, Json>> headlines = {{"patients", patients.rows.size()}};
-  for (const auto& [status, count] : record.at("slides").items())
-    headlines.emplace_back("slides " + status, count);
+  for (const SlideStatus status : kSlideStatuses) {
+    const auto has_status = [&](const CohortSlide& slide) { return slide.state.status == status; };
+    headlines.emplace_back("slides " + Name(status), std::ranges::count_if(slides, has_status));
+  }
   page.Headlines(headlines);
   std::map<std::string, Slides> by_marker;
   for (const CohortSlide& slide : slides) {
-    if (slide.problem.empty()) by_marker[slide.marker].push_back(&slide);
+    if (slide.state.status == SlideStatus::kDone) by_marker[slide.marker].push_back(&slide);
   }
   AddPlots(page, by_marker, measure);
   page.Heading("Patients");
-  page.AddTable(Abridged(patients), Page::Width::kFull, 50);
+  page.AddTable(Abridged(patients, measure), Page::Width::kFull, 50);
   if (const Table batches = BatchTable(slides); !batches.rows.empty()) {
     page.Heading("Staining by batch");
     page.AddTable(batches);

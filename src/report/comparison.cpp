@@ -1,18 +1,17 @@
 #include "cdscore/report/comparison.h"
 
-#include "cdscore/core/text.h"
-
 #include <algorithm>
+
+#include "cdscore/core/format.h"
 
 namespace cdscore {
 
-Table FiguresWithIntervals(const Json& metrics, const std::vector<std::string>& pointers) {
+Table FigureTable(const NamedFigures& figures) {
   Table table{{"figure", "value", "95% from", "to"}};
-  for (const std::string& name : pointers) {
-    const Json& interval = At(metrics, "/intervals" + name);
-    if (!At(metrics, name).is_null())
-      table.rows.push_back({ReplaceAll(name.substr(1), "/", "."), At(metrics, name),
-                            At(interval, "/0"), At(interval, "/1")});
+  for (const auto& [name, value, interval] : figures) {
+    if (value)
+      table.rows.push_back({name, *value, interval ? Json(interval->low) : Json(),
+                            interval ? Json(interval->high) : Json()});
   }
   return table;
 }
@@ -45,21 +44,20 @@ void AddComparisonPlots(Page& page, const Comparison& comparison, const std::str
                "plots/bland-altman" + suffix);
 }
 
-std::string SampleText(const Json& protocol) {
-  std::string text = Format("Protocol: {} images in {} groups", Display(protocol.at("images")),
-                            Display(protocol.at("groups")));
-  if (!At(protocol, "/split").is_null()) text += Format(" (split {})", TextAt(protocol, "/split"));
-  if (!At(protocol, "/method").is_null()) text += ", method " + TextAt(protocol, "/method");
-  if (!At(protocol, "/model").is_null())
-    text += Format(", model {} in {}", TextAt(protocol, "/model/name"),
-                   TextAt(protocol, "/model/precision"));
+std::string SampleText(const EvaluationProtocol& protocol, const std::string& method) {
+  std::string text = Format("Protocol: {} images in {} groups", Display(protocol.images),
+                            Display(protocol.groups));
+  if (protocol.split) text += Format(" (split {})", *protocol.split);
+  if (!method.empty()) text += ", method " + method;
+  if (protocol.model)
+    text += Format(", model {} in {}", protocol.model->name, protocol.model->precision);
   return text + ". ";
 }
 
-std::string IntervalText(const Json& protocol) {
-  if (protocol.at("groups") < 2) return "";
+std::string IntervalText(const EvaluationProtocol& protocol) {
+  if (protocol.groups < 2) return "";
   return Format(" Intervals are from {} bootstrap draws of whole groups.",
-                Display(protocol.at("bootstrap_draws")));
+                Display(kBootstrapDraws));
 }
 
 }  // namespace cdscore

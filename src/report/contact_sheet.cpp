@@ -2,12 +2,13 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+
+#include "cdscore/core/format.h"
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/io/files.h"
 #include "cdscore/report/markup.h"
-#include "cdscore/spatial/detection.h"
-
-#include <algorithm>
+#include "cdscore/slide/snapshot.h"
 
 namespace cdscore {
 namespace {

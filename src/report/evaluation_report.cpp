@@ -1,12 +1,14 @@
 #include "cdscore/report/evaluation_report.h"
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+
 #include "cdscore/annotation/write.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/report/comparison.h"
 #include "cdscore/report/picture.h"
-
-#include <algorithm>
-#include <map>
 
 namespace cdscore {
 namespace {
@@ -37,10 +39,9 @@ std::vector<std::pair<Point, ErrorField::Kind>> Judge(const Cells& truth, const 
     }
     found[partners[i]] = true;
     const CellClass actual = truth[partners[i]].type;
-    marks.emplace_back(predictions[i].centre, actual == CellClass::kDiverse ? kUnjudged
-                                              : !IsClassified(actual) || actual == said
-                                                  ? kHit
-                                                  : kWrongClass);
+    ErrorField::Kind kind = !IsClassified(actual) || actual == said ? kHit : kWrongClass;
+    if (actual == CellClass::kDiverse) kind = kUnjudged;
+    marks.emplace_back(predictions[i].centre, kind);
   }
   for (size_t i = 0; i < truth.size(); ++i) {
     if (!found[i] && truth[i].type != CellClass::kDiverse)
@@ -49,22 +50,20 @@ std::vector<std::pair<Point, ErrorField::Kind>> Judge(const Cells& truth, const 
   return marks;
 }
 
-Plot PrecisionRecall(const Json& metrics, const ScoreCurve& curve) {
+Plot PrecisionRecall(const CellEvaluation& evaluation, const ScoreCurve& curve) {
   Plot plot{.x_label = "Recall", .y_label = "Precision", .includes = {{0, 0}, {1, 1}}};
-  for (const CellClass type : kClasses) {
-    const std::string name = "/classes/" + Name(type);
-    const std::optional<double> ap = NumberAt(metrics, name + "/ap");
-    if (!ap) continue;
+  for (const auto& [type, metrics] : evaluation.total.classes) {
+    if (!metrics.ap) continue;
     std::vector<Point> points;
-    for (const ScoreCurve::Step& step : curve.steps) {
-      const Hits& hits = step.classes[Index(type)];
+    for (int step = 0; step <= ScoreCurve::kSteps; ++step) {
+      const Hits hits = curve.At(type, step);
       if (const Figure precision = hits.Precision())
         points.push_back({hits.Recall().value_or(0), *precision});
     }
-    plot.series.push_back(
-        {Name(type) + ", AP " + Readable(ap, 2), ColourOf(type), Plot::Style::kLine, points});
-    const Point chosen{NumberAt(metrics, name + "/recall").value_or(0),
-                       NumberAt(metrics, name + "/precision").value_or(NAN)};
+    const std::string name =
+        Format("{}, AP {}", evaluation.classes.Name(type), Readable(metrics.ap, 2));
+    plot.series.push_back({name, ColourOf(type), Plot::Style::kLine, points});
+    const Point chosen{metrics.recall.value_or(0), metrics.precision.value_or(NAN)};
     plot.series.push_back({"", ColourOf(type), Plot::Style::kDots, {chosen}});
   }
   return plot;
@@ -90,95 +89,82 @@ ErrorField ErrorField::Worst(const Cells& truth, const Cells& predictions,
   return field;
 }
 
-Table HeadlineTable(const Json& metrics) {
-  std::vector<std::string> names = {"/detection/precision", "/detection/recall", "/detection/f1"};
-  for (const CellClass type : kClasses) {
-    for (const char* figure :
-         {"/precision", "/recall", "/f1", "/ap", "/ap_fine", "/best_threshold"})
-      names.push_back("/classes/" + Name(type) + figure);
+Table HeadlineTable(const CellEvaluation& evaluation) {
+  NamedFigures figures = evaluation.figures;
+  for (const auto& [type, metrics] : evaluation.total.classes) {
+    const std::string prefix = Format("classes.{}.", evaluation.classes.Name(type));
+    const auto last = std::ranges::find(figures, prefix + "ap_fine", &NamedFigure::name);
+    if (last != figures.end())
+      figures.insert(last + 1, {prefix + "best_threshold", metrics.best_threshold});
   }
-  names.insert(names.end(), {"/map", "/map_fine", "/mean_class_f1", "/class_agreement",
-                             "/tumor_other_agreement"});
-  for (const char* figure :
-       {"qwk", "mae", "bias", "lower_limit", "upper_limit", "lin", "pearson", "spearman"})
-    names.push_back(std::string("/counts/") + figure);
-  return FiguresWithIntervals(metrics, names);
+  return FigureTable(figures);
 }
 
-Table BreakdownTable(const Json& entries) {
-  std::vector<std::pair<std::string, std::string>> columns = {
-      {"name", "/name"},
-      {"images", "/images"},
-      {"detection_f1", "/detection/f1"},
-      {"immune_f1", "/classes/immune/f1"},
-      {"tumor_f1", "/classes/tumor/f1"},
-      {"other_f1", "/classes/other/f1"},
-      {"map", "/map"},
-      {"mean_true_count", "/counts/mean_true"},
-      {"mean_found_count", "/counts/mean_found"},
-      {"count_mae", "/counts/mae"}};
-  std::erase_if(columns, [&](const auto& column) {
-    return std::ranges::all_of(
-        entries, [&](const Json& entry) { return At(entry, column.second).is_null(); });
-  });
-  return TableOf(entries, columns);
-}
-
-Table PaperTable(const Json& metrics) {
+Table PaperTable(const CellEvaluation& evaluation) {
   Table table{{"indication", "class", "ap", "paper_ap"}};
-  for (const Json& entry : At(metrics, "/per_indication")) {
-    for (const auto& [name, ap] : At(entry, "/paper_ap").items())
-      table.rows.push_back({entry.at("name"), name, At(entry, "/classes/" + name + "/ap"), ap});
+  for (const auto& [name, metrics, paper_ap] : evaluation.per_indication) {
+    for (const CellClass type : kBuiltInClasses) {
+      if (paper_ap)
+        table.rows.push_back({name, evaluation.classes.Name(type),
+                              OrNull(metrics.classes.at(type).ap), (*paper_ap)[Index(type)]});
+    }
   }
   return table;
 }
 
-Table ConfusionTable(const Json& confusion, const std::string& corner) {
+Table ConfusionTable(const Confusion& confusion, const ClassSet& classes,
+                     const std::string& corner) {
+  const auto slots = ConfusionSlots(classes);
   Table table{{corner}};
-  for (const auto& [found, count] : confusion.front().items()) table.columns.push_back(found);
-  for (const auto& [truth, counts] : confusion.items()) {
-    std::vector<Json>& row = table.rows.emplace_back(1, truth);
-    for (const Json& count : counts) row.push_back(count);
+  for (const auto& [row, name] : slots) {
+    table.columns.push_back(name);
+    std::vector<Json>& counts = table.rows.emplace_back(1, name);
+    for (const auto& [column, unused] : slots) counts.emplace_back(confusion.counts[row][column]);
   }
   return table;
 }
 
-std::string MatchingText(const Json& protocol) {
-  return Format("Class-blind one-to-one matching within {} um ({}){}",
-                FormatNumber(protocol.at("radius_um"), 3), TextAt(protocol, "/matching"),
-                protocol.at("within_fields") == true ? ", inside the annotated fields only." : ".");
+std::string MatchingText(const MatchingRecord& matching) {
+  return Format("Class-blind one-to-one matching within {} um ({}){}.",
+                FormatNumber(matching.radius.value, 3), matching.rule,
+                matching.within_fields ? ", inside the annotated fields only" : "");
 }
 
-std::string ProtocolText(const Json& protocol) {
+std::string ProtocolText(const CellEvaluation& evaluation) {
+  const EvaluationProtocol& protocol = evaluation.protocol;
   return Format(
-      "{}{} AP over score steps of 0.1, ap_fine of 0.01. Counts are immune cells per image; qwk is "
+      "{}{} AP over score steps of 0.1, ap_fine of 0.01. Counts are {} cells per image; qwk is "
       "over LYSTO's bins.{}",
-      SampleText(protocol), MatchingText(protocol), IntervalText(protocol));
+      SampleText(protocol), MatchingText(protocol.matching),
+      evaluation.classes.Name(evaluation.classes.Scored()), IntervalText(protocol));
 }
 
-Page EvaluationReport(const Json& metrics, const Outcomes& pooled,
+Page EvaluationReport(const CellEvaluation& evaluation, const Outcomes& pooled,
                       const std::vector<ErrorField>& worst) {
-  Page page("Evaluation", ProtocolText(metrics.at("protocol")));
-  page.Warnings(metrics.at("warnings"));
-  page.AddTable(HeadlineTable(metrics), Page::Width::kHalf);
-  if (const Plot plot = PrecisionRecall(metrics, pooled.curve); !plot.series.empty()) {
+  const ClassSet& classes = evaluation.classes;
+  Page page("Evaluation", ProtocolText(evaluation));
+  page.Warnings(evaluation.warnings);
+  page.AddTable(HeadlineTable(evaluation), Page::Width::kHalf);
+  if (const Plot plot = PrecisionRecall(evaluation, pooled.curve); !plot.series.empty()) {
     page.AddPlot(plot,
                  "Matched afresh at each score threshold. The dots are the predictions as given.",
                  "plots/precision-recall");
   }
-  if (pooled.images_with_cells > 0) {
+  if (evaluation.total.confusion) {
     page.Heading("Confusion");
-    page.AddTable(ConfusionTable(metrics.at("confusion"), "truth \\ predicted"));
+    page.AddTable(ConfusionTable(*evaluation.total.confusion, classes, "truth \\ predicted"));
   }
-  if (const Table paper = PaperTable(metrics); !paper.rows.empty()) {
+  if (const Table paper = PaperTable(evaluation); !paper.rows.empty()) {
     page.Heading("Beside Wilm et al. (2023), Table 1, 22 training images");
     page.AddTable(paper);
   }
-  if (pooled.true_counts.size() > 1 && At(metrics, "/counts/mean_true") > 0) {
+  if (pooled.true_counts.size() > 1 && evaluation.total.mean_true_count > 0.0) {
+    const std::string& scored = classes.Name(classes.Scored());
     page.Heading("Counts");
-    AddComparisonPlots(
-        page, {"True immune count", "Found immune count", pooled.true_counts, pooled.found_counts},
-        "counts");
+    AddComparisonPlots(page,
+                       {Format("True {} count", scored), Format("Found {} count", scored),
+                        pooled.true_counts, pooled.found_counts},
+                       "counts");
   }
   if (!worst.empty()) page.Heading("The worst fields");
   for (const ErrorField& field : worst) {
@@ -194,12 +180,12 @@ Page EvaluationReport(const Json& metrics, const Outcomes& pooled,
     std::ranges::sort(legend);
     page.Figure(picture.ToSvg(), field.caption, Page::Width::kThird, legend);
   }
-  for (const auto& [key, title] : {std::pair("/per_indication", "By indication"),
-                                   {"/per_group", "By group"},
-                                   {"/per_image", "By image"}}) {
-    if (At(metrics, key).size() < 2) continue;
+  for (const auto& [entries, title] : {std::pair(&evaluation.per_indication, "By indication"),
+                                       {&evaluation.per_group, "By group"},
+                                       {&evaluation.per_image, "By image"}}) {
+    if (entries->size() < 2) continue;
     page.Heading(title);
-    page.AddTable(BreakdownTable(At(metrics, key)));
+    page.AddTable(BreakdownTable(*entries, classes));
   }
   return page;
 }

@@ -1,12 +1,13 @@
 #include "cdscore/report/maps.h"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/annotation/write.h"
-#include "cdscore/core/text.h"
-
-#include <algorithm>
 #include "cdscore/core/quantile.h"
+#include "cdscore/core/text.h"
+#include "cdscore/report/picture.h"
+#include "cdscore/result/score_files.h"
 
 namespace cdscore {
 namespace {
@@ -39,38 +40,38 @@ Point LabelPlace(const Shape& shape) {
 
 }  // namespace
 
-void AddOverview(Page& page, const Detection& detection, const Scores* scores) {
-  Picture map(detection.overview, detection.mpp, kMapWidth);
+void AddOverview(Page& page, const SlideResult& result, const Scores* scores) {
+  Picture map(result.overview, result.tissue.mpp, kMapWidth);
   Legend legend;
   const auto draw = [&](const Shape& shape, Picture::Pen pen, const std::string& meaning) {
     map.Outline(shape, pen);
     const Legend::value_type key{pen.colour, meaning};
     if (!shape.empty() && std::ranges::count(legend, key) == 0) legend.push_back(key);
   };
-  draw(Merged(detection.pieces), {kTissueColour, 0.8}, "tissue");
-  for (const Region& region : detection.left_out) {
+  draw(Merged(result.tissue.pieces), {kTissueColour, 0.8}, "tissue");
+  for (const Region& region : result.tissue.left_out) {
     const bool skipped = region.name == kNotAnalysed || region.name == kExcludedPiece;
     draw(region.shape, {skipped ? kUnreadColour : kLeftOutColour, 0.5, 0.5},
          skipped ? "left out" : "artefact");
   }
   if (scores != nullptr) {
-    for (const Region& region : scores->outlines.named)
+    for (const Region& region : scores->drawn.outlines.named)
       draw(region.shape, {kRegionColour}, "named region");
-    draw(scores->outlines.excluded, {kUnreadColour, 1, 0.5}, "left out");
-    draw(scores->outlines.tumor, {kTumorColour}, "tumor");
+    draw(scores->drawn.outlines.excluded, {kUnreadColour, 1, 0.5}, "left out");
+    draw(scores->drawn.outlines.tumor, {kTumorColour}, "tumor");
     map.Lines(Polylines(scores->front), {kFrontColour, 2.5});
     if (!scores->front.empty()) legend.emplace_back(kFrontColour, "invasive front");
   }
-  for (const Piece& piece : detection.pieces) {
-    const bool crumb = piece.number > 1 && detection.mpp.ToMm2(Area(piece.shape)) < 0.02;
+  for (const Piece& piece : result.tissue.pieces) {
+    const bool crumb = piece.number > 1 && result.tissue.mpp.ToMm2(Area(piece.shape)) < 0.02;
     if (!crumb) map.Label(LabelPlace(piece.shape), std::to_string(piece.number));
   }
   page.Figure(map.ToSvg(), "Pieces are numbered for --exclude-piece.", Page::Width::kHalf, legend);
 }
 
-void AddHeatMap(Page& page, const Detection& detection, const Scores* scores, const cv::Mat& values,
+void AddHeatMap(Page& page, const SlideResult& result, const Scores* scores, const cv::Mat& values,
                 const cv::Mat& cover, double min_top, const std::string& caption) {
-  const Box extent = detection.overview.extent;
+  const Box extent = result.overview.extent;
   std::vector<double> found;
   std::copy_if(values.begin<float>(), values.end<float>(), back_inserter(found),
                [](float value) { return value > 0; });
@@ -90,17 +91,17 @@ void AddHeatMap(Page& page, const Detection& detection, const Scores* scores, co
     legend.emplace_back(colour[0] << 16 | colour[1] << 8 | colour[2],
                         (i == steps ? "≥ " : "") + Readable(i * step, 0));
   }
-  Picture map({extent}, detection.mpp, kMapWidth);
+  Picture map({extent}, result.tissue.mpp, kMapWidth);
   map.Overlay(coloured(values).setTo(cv::Scalar::all(245), cover < 0.25), extent);
   if (scores != nullptr) {
     map.Lines(Polylines(scores->front), {kFrontColour, 1.5});
-    for (const Hotspot& hotspot : scores->hotspots)
+    for (const Hotspot& hotspot : scores->cells.hotspots)
       map.Circle(hotspot.centre, kHotspotRadius, {0xffffff});
   }
   page.Figure(map.ToSvg(), caption, Page::Width::kHalf, legend);
 }
 
-Plot CurvePlot(const Curve& curve) {
+Plot CurvePlot(const Curve& curve, const Measure& measure) {
   const auto points = [](const Curve& shown) {
     std::vector<Point> all;
     all.reserve(shown.bins.size());
@@ -108,29 +109,27 @@ Plot CurvePlot(const Curve& curve) {
       all.push_back({bin.distance.value, bin.Density().value_or(NAN)});
     return all;
   };
-  const uint32_t colour = ColourOf(CellClass::kImmune);
+  const uint32_t colour = ColourOf(measure.counted.value_or(CellClass::kImmune));
   return {.x_label = "Distance from the front (µm)",
-          .y_label = curve.measure->label,
+          .y_label = measure.label,
           .series = {{"", colour, Plot::Style::kFaintLine, points(curve)},
                      {"", colour, Plot::Style::kLine, points(curve.Smoothed({25}))}},
           .x_rules = {{0, "front"}},
           .includes = {{0, 0}, {0, 0}}};
 }
 
-void AddRegions(Page& page, const Scores& scores, Microns margin) {
+void AddRegions(Page& page, const Scores& scores, const Measure& measure) {
   page.Heading("Regions");
-  page.AddTable(scores.regions);
-  if (!scores.front.empty()) {
-    Plot plot = CurvePlot(scores.curve);
-    plot.x_rules.insert(plot.x_rules.end(), {{-margin.value, "core"}, {margin.value, "margin"}});
-    page.AddPlot(
-        plot,
-        "The infiltration curve: each bin, and smoothed over 50 µm. The tumor is to the "
-        "left of the front." +
-            std::string(scores.curve.measure == &kPositiveArea ? " Percentages are of all tissue."
-                                                               : ""),
-        "curve", Page::Width::kHalf, /*with_data=*/false);
-  }
+  page.AddTable(RegionTable(scores, measure));
+  if (scores.front.empty()) return;
+  const double margin = scores.rule.width.value;
+  Plot plot = CurvePlot(scores.curve, measure);
+  plot.x_rules.insert(plot.x_rules.end(), {{-margin, "core"}, {margin, "margin"}});
+  std::string caption =
+      "The infiltration curve: each bin, and smoothed over 50 µm. The tumor is to the left of the "
+      "front.";
+  if (!measure.counted) caption += " Percentages are of all tissue.";
+  page.AddPlot(plot, caption, "curve", Page::Width::kHalf, /*with_data=*/false);
 }
 
 std::string PlaceCaption(const Snapshot& field) {

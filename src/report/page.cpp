@@ -1,11 +1,14 @@
 #include "cdscore/report/page.h"
 
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/core/version.h"
-#include "cdscore/report/markup.h"
-
-#include <algorithm>
 #include "cdscore/metrics/tally.h"
+#include "cdscore/report/markup.h"
 
 namespace cdscore {
 namespace {
@@ -29,17 +32,17 @@ void Page::Markup(const std::string& markup) { body_ += markup + "\n"; }
 void Page::Heading(const std::string& text) { Markup(Element("h2", {}, Escape(text))); }
 void Page::Paragraph(const std::string& text) { Markup(Element("p", {}, Escape(text))); }
 
-void Page::Held(const Json& reasons) {
-  for (const Json& reason : reasons) {
-    Markup(Element(
-        "p", {{"class", "held"}},
-        Element("b", {}, "Held: do not use these figures unchecked. ") + Escape(Display(reason))));
+void Page::Held(const std::vector<std::string>& reasons) {
+  for (const std::string& reason : reasons) {
+    Markup(
+        Element("p", {{"class", "held"}},
+                Element("b", {}, "Held: do not use these figures unchecked. ") + Escape(reason)));
   }
 }
 
-void Page::Warnings(const Json& warnings) {
-  for (const Json& warning : warnings)
-    Markup(Element("p", {{"class", "warning"}}, Escape(Display(warning))));
+void Page::Warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings)
+    Markup(Element("p", {{"class", "warning"}}, Escape(warning)));
 }
 
 void Page::Headlines(const std::vector<std::pair<std::string, Json>>& figures) {

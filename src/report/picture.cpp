@@ -1,9 +1,11 @@
 #include "cdscore/report/picture.h"
 
+#include <algorithm>
+
 #include "cdscore/core/text.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/report/markup.h"
 #include "cdscore/report/plot.h"
-#include "cdscore/image/image_codecs.h"
 
 namespace cdscore {
 namespace {

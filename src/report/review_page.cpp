@@ -1,5 +1,6 @@
 #include "cdscore/report/review_page.h"
 
+#include "cdscore/core/format.h"
 #include "cdscore/report/maps.h"
 #include "cdscore/report/markup.h"
 #include "cdscore/spatial/curve_matching.h"
@@ -14,7 +15,7 @@ constexpr char kScript[] = {
 
 }  // namespace
 
-Page ReviewPage(const std::vector<std::pair<std::string, Curve>>& coded_curves,
+Page ReviewPage(const std::vector<std::pair<std::string, StoredCurve>>& coded_curves,
                 const std::vector<std::string>& choices) {
   Page page("Blinded review of infiltration curves",
             "The tumor is to the left of the front. Decide on each curve, then save your decisions "
@@ -23,7 +24,7 @@ Page ReviewPage(const std::vector<std::pair<std::string, Curve>>& coded_curves,
   for (const std::string& choice : choices)
     options += Element("option", {{"value", choice}}, Escape(choice));
   for (int number = 1; const auto& [code, curve] : coded_curves) {
-    Plot plot = CurvePlot(curve);
+    Plot plot = CurvePlot(curve.curve, curve.measure);
     plot.includes = {{-kSeriesReach.value, 0}, {kSeriesReach.value, 0}};
     page.Figure(plot.ToSvg() + Element("label", {},
                                        Format("Curve {} {}", number++,

@@ -1,6 +1,11 @@
 #include "cdscore/report/study_report.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "cdscore/core/text.h"
 #include "cdscore/metrics/statistics.h"
@@ -19,18 +24,17 @@ struct Setting {
 // One figure's value in each repeat.
 using Repeats = std::map<Setting, std::vector<double>>;
 
-std::vector<std::pair<std::string, Repeats>> ByFigure(const Json& rows) {
+std::vector<std::pair<std::string, Repeats>> ByFigure(const std::vector<StudyRow>& rows) {
   std::vector<std::pair<std::string, Repeats>> figures;
-  const bool has_ap =
-      std::ranges::any_of(rows, [](const Json& row) { return !row.at("map").is_null(); });
-  for (const std::string& name : has_ap
-                                     ? std::vector<std::string>{"ap_immune", "ap_tumor", "ap_other"}
-                                     : std::vector<std::string>{"count_qwk", "count_mae"}) {
+  const bool has_ap = std::ranges::any_of(
+      rows, [](const StudyRow& row) { return ValueOf(row.figures, "map").has_value(); });
+  for (const NamedFigure& shown : rows.at(0).figures) {
+    const std::string& name = shown.name;
+    if (!name.starts_with(has_ap ? "ap_" : "count_")) continue;
     Repeats repeats;
-    for (const Json& row : rows) {
-      if (row.at(name).is_null()) continue;
-      repeats[{row.at("experiment"), row.at("trained_on"), row.at("size"), row.at("tested_on")}]
-          .push_back(row.at(name));
+    for (const StudyRow& row : rows) {
+      if (const Figure value = ValueOf(row.figures, name))
+        repeats[{row.experiment, row.trained_on, row.size, row.tested_on}].push_back(*value);
     }
     if (!repeats.empty()) figures.emplace_back(name, std::move(repeats));
   }
@@ -130,7 +134,7 @@ Table Crossed(const std::string& figure, const Repeats& repeats, bool matrix) {
 
 }  // namespace
 
-Table StudySummary(const Json& rows) {
+Table StudySummary(const std::vector<StudyRow>& rows) {
   Table table{
       {"figure", "experiment", "trained_on", "size", "tested_on", "repeats", "mean", "deviation"}};
   for (const auto& [figure, repeats] : ByFigure(rows)) {
@@ -143,7 +147,7 @@ Table StudySummary(const Json& rows) {
   return table;
 }
 
-Page StudyReport(const Json& rows, const std::string& protocol) {
+Page StudyReport(const std::vector<StudyRow>& rows, const std::string& protocol) {
   Page page(
       "Study",
       protocol +

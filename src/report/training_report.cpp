@@ -1,41 +1,52 @@
 #include "cdscore/report/training_report.h"
 
+#include <algorithm>
+#include <functional>
+
+#include "cdscore/core/format.h"
+
 namespace cdscore {
 namespace {
 
-Plot::Series Course(const Json& history, const std::string& name, const Json::json_pointer& figure,
-                    size_t colour) {
+Figure FigureOf(const Epoch& epoch, const std::string& source, const std::string& name) {
+  const auto found = std::ranges::find(epoch.validation, source, &SourceFigures::source);
+  return found == epoch.validation.end() ? std::nullopt : ValueOf(found->figures, name);
+}
+
+Plot::Series Course(const std::vector<Epoch>& history, const std::string& name,
+                    const std::function<Figure(const Epoch&)>& figure, size_t colour) {
   Plot::Series series{name, SeriesColour(colour),
                       history.size() > 2 ? Plot::Style::kLine : Plot::Style::kDots};
-  for (const Json& epoch : history)
-    series.points.push_back({epoch.at("step"), NumberAt(epoch, figure.to_string()).value_or(NAN)});
+  for (const Epoch& epoch : history)
+    series.points.push_back({1.0 * epoch.step, figure(epoch).value_or(NAN)});
   return series;
 }
 
 }  // namespace
 
-Table ValidationTable(const Json& history, const Json& kept) {
-  const bool fine_tuned = history.front().at("step") == 0;
+Table ValidationTable(const std::vector<Epoch>& history, const Epoch& kept) {
+  const bool fine_tuned = history.front().step == 0;
   Table table{{"data set", "figure", "after"}};
   if (fine_tuned) table.columns.insert(table.columns.begin() + 2, "before");
-  for (const auto& [source, figures] : kept.at("validation").items()) {
-    for (const auto& [name, value] : figures.items()) {
-      std::vector<Json>& row = table.rows.emplace_back(std::vector<Json>{source, name});
-      if (fine_tuned)
-        row.push_back(history.front().at("validation").at(source).value(name, Json()));
-      row.push_back(value);
+  for (const auto& [source, figures] : kept.validation) {
+    for (const NamedFigure& figure : figures) {
+      std::vector<Json> row = {source, figure.name};
+      if (fine_tuned) row.push_back(OrNull(FigureOf(history.front(), source, figure.name)));
+      row.push_back(OrNull(figure.value));
+      table.rows.push_back(row);
     }
   }
   return table;
 }
 
-Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept,
-                    const std::string& verdict, const std::vector<std::string>& warnings) {
+Page TrainingReport(const std::string& model_name, const std::vector<Epoch>& history,
+                    const Epoch& kept, const std::string& verdict,
+                    const std::vector<std::string>& warnings) {
   Page page("Training of " + model_name,
-            Format("The model is that of step {}.", Display(kept.at("step"))));
+            Format("The model is that of step {}.", Display(kept.step)));
   if (!verdict.empty()) page.Paragraph(verdict);
   page.Warnings(warnings);
-  if (kept.at("validation").empty()) {
+  if (kept.validation.empty()) {
     page.Warnings(
         {"Nothing was set aside for validation, so nothing here says how good the model is."});
   } else {
@@ -45,17 +56,19 @@ Page TrainingReport(const std::string& model_name, const Json& history, const Js
     page.AddTable(ValidationTable(history, kept), Page::Width::kHalf);
   }
   if (history.size() > 1)
-    page.AddPlot({"Step", "Loss", {Course(history, "", Json::json_pointer("/loss"), 0)}},
+    page.AddPlot({"Step", "Loss", {Course(history, "", &Epoch::loss, 0)}},
                  "The mean loss of each epoch.", "plots/loss");
-  for (int number = 1; const auto& [source, figures] : kept.at("validation").items()) {
-    Plot plot{"Step", source};
-    for (const auto& [name, value] : figures.items()) {
-      if (name != "mae" && name != "bias")
-        plot.series.push_back(Course(
-            history, name, Json::json_pointer("/validation") / source / name, plot.series.size()));
+  for (int number = 1; const SourceFigures& validated : kept.validation) {
+    Plot plot{"Step", validated.source};
+    for (const NamedFigure& figure : validated.figures) {
+      if (figure.name == "mae" || figure.name == "bias") continue;
+      const auto figure_of = [&](const Epoch& epoch) {
+        return FigureOf(epoch, validated.source, figure.name);
+      };
+      plot.series.push_back(Course(history, figure.name, figure_of, plot.series.size()));
     }
-    page.AddPlot(plot, Format("Validation on {}.", source),
-                 "plots/validation-" + std::to_string(number++));
+    page.AddPlot(plot, Format("Validation on {}.", validated.source),
+                 Format("plots/validation-{}", number++));
   }
   return page;
 }

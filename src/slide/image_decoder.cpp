@@ -1,5 +1,8 @@
 #include "cdscore/slide/image_decoder.h"
 
+#include <memory>
+
+#include "cdscore/core/format.h"
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/io/files.h"
 

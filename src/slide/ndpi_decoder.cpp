@@ -1,9 +1,11 @@
 #include "cdscore/slide/ndpi_decoder.h"
 
 #include <algorithm>
+#include <memory>
+#include <span>
 
-#include "cdscore/io/files.h"
 #include "cdscore/image/image_codecs.h"
+#include "cdscore/io/files.h"
 #include "cdscore/slide/tiff_file.h"
 
 namespace cdscore {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 #include "cdscore/slide/image_decoder.h"
@@ -89,13 +90,6 @@ Mpp Slide::Resolution(std::optional<Mpp> given, Mpp coarsest) const {
 SlideFrame Slide::Frame(std::optional<Mpp> given) const {
   const cv::Point2d corner = Info().bounds.tl();
   return {given ? given : PlausibleMpp(), {corner.x, corner.y}, Info().glass};
-}
-
-bool IsNamedLikeSlide(const fs::path& path) {
-  static const std::set<std::string> kExtensions = {
-      ".avs", ".bif", ".btf", ".czi",     ".dcm", ".jpeg", ".jpg", ".mrxs", ".ndpi",
-      ".png", ".scn", ".svs", ".svslide", ".tif", ".tiff", ".vms", ".vmu"};
-  return kExtensions.contains(Lower(path.extension().string()));
 }
 
 std::vector<std::pair<std::string, std::string>> PixelLibraryVersions() {

@@ -3,14 +3,15 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
+#include <cmath>
+#include <memory>
 
+#include "cdscore/core/format.h"
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/image/jpeg2000.h"
 #include "cdscore/io/files.h"
 #include "cdscore/slide/image_decoder.h"
 #include "cdscore/slide/tiff_file.h"
-
-#include <cmath>
 
 namespace cdscore {
 namespace {

@@ -2,6 +2,9 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <nanoflann.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -56,32 +59,33 @@ NestSplit SplitByNests(const Shape& area, const Cells& cells, Mpp mpp) {
       Ratio(cv::norm(cover, cv::NORM_L1, nests.pixels), cv::sum(cover)[0]).value_or(0);
   NestSplit split{{total * share}, {total * (1 - share)}};
   for (const Cell& cell : cells)
-    (nests.Contains(cell.centre) ? split.nests : split.stroma).Count(cell);
+    (nests.Contains(cell.centre) ? split.nests : split.stroma).Add(cell);
   return split;
 }
 
-std::vector<double> DistancesToTumorCells(const Cells& cells, Mpp mpp) {
+std::vector<double> DistancesToTumorCells(const Cells& cells, CellClass from, Mpp mpp) {
   PointCloud tumor;
-  std::vector<Point> immune;
+  std::vector<Point> starts;
   for (const Cell& cell : cells) {
     if (cell.type == CellClass::kTumor) tumor.points.push_back(cell.centre);
-    if (cell.type == CellClass::kImmune) immune.push_back(cell.centre);
+    if (cell.type == from) starts.push_back(cell.centre);
   }
   if (tumor.points.empty()) return {};
   const nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, PointCloud>,
                                             PointCloud, 2, uint32_t>
       tree(2, tumor);
-  std::vector<double> distances(immune.size());
-  tbb::parallel_for(size_t{0}, immune.size(), [&](size_t i) {
+  std::vector<double> distances(starts.size());
+  tbb::parallel_for(size_t{0}, starts.size(), [&](size_t i) {
     uint32_t nearest = 0;
     double squared = 0;
-    (void)tree.knnSearch(std::array{immune[i].x, immune[i].y}.data(), 1, &nearest, &squared);
+    (void)tree.knnSearch(std::array{starts[i].x, starts[i].y}.data(), 1, &nearest, &squared);
     distances[i] = mpp.ToMicrons(std::sqrt(squared)).value;
   });
   return distances;
 }
 
-std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, Mpp mpp) {
+std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, CellClass type,
+                                  Mpp mpp) {
   if (area.empty()) return {};
   const Raster raster = RasterFor(area, {25}, mpp);
   const double radius = mpp.ToPixels(kHotspotRadius);
@@ -96,7 +100,7 @@ std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, Mpp
     return sums;
   };
   const cv::Mat cover = summed(CoverOn(raster, area) * 16);
-  cv::Mat density = summed(CountsOn(raster, cells.All(), CellClass::kImmune)) / cover;
+  cv::Mat density = summed(CountsOn(raster, cells.All(), type)) / cover;
   density.setTo(0, cover < 8 * cv::countNonZero(disc));
 
   std::vector<Hotspot> hotspots;
@@ -108,7 +112,7 @@ std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, Mpp
     cv::circle(density, peak, 2 * reach, 0, cv::FILLED);
     const Point centre = raster.BoxOf({peak, cv::Size(1, 1)}).Centre();
     const Shape field = Intersection(area, Shape(1, {Ellipse(Box{centre, centre}.Grown(radius))}));
-    hotspots.push_back({centre, Census::Of(field, cells.Inside(field).All(), mpp)});
+    hotspots.push_back({centre, RegionTotals::Of(field, cells.Inside(field).All(), mpp)});
   }
   return hotspots;
 }

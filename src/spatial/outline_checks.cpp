@@ -1,11 +1,13 @@
 #include "cdscore/spatial/outline_checks.h"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/image/morphology.h"
-
-#include <algorithm>
+#include "cdscore/metrics/tally.h"
 
 namespace cdscore {
 namespace {

@@ -2,15 +2,14 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/image/morphology.h"
+#include "cdscore/slide/white_balance.h"
+#include "cdscore/stain/brown.h"
 #include "cdscore/stain/optical_density.h"
 #include "cdscore/stain/stain_kind.h"
-
-#include <algorithm>
-
-#include "cdscore/stain/brown.h"
 
 namespace cdscore {
 namespace {

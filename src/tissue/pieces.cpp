@@ -6,6 +6,7 @@
 #include <span>
 
 #include "cdscore/image/morphology.h"
+#include "cdscore/io/json.h"
 
 namespace cdscore {
 namespace {

@@ -1,7 +1,10 @@
 #include "cdscore/tissue/staining.h"
 
+#include <cmath>
+
 #include "cdscore/core/quantile.h"
 #include "cdscore/core/text.h"
+#include "cdscore/slide/white_balance.h"
 #include "cdscore/stain/optical_density.h"
 
 namespace cdscore {

@@ -1,7 +1,10 @@
 #include "cdscore/tissue/tissue_detection.h"
 
 #include "cdscore/io/log.h"
+#include "cdscore/slide/white_balance.h"
+#include "cdscore/tissue/artefacts.h"
 #include "cdscore/tissue/glass.h"
+#include "cdscore/tissue/tissue_mask.h"
 
 namespace cdscore {
 

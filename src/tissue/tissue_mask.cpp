@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/image/morphology.h"
+#include "cdscore/slide/white_balance.h"
 
 namespace cdscore {
 namespace {

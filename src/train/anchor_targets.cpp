@@ -1,6 +1,9 @@
 #include "cdscore/train/anchor_targets.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
+#include <tuple>
 
 #include "cdscore/nn/anchors.h"
 
@@ -27,11 +30,11 @@ std::array<float, kAnchorTargets> TargetOf(const Box& anchor, const Sample& crop
   std::array<float, kAnchorTargets> target{};
   if (best < 0.4) {
     if (crop.IsAnnotatedAt(anchor.Centre()))
-      std::ranges::copy(crop.complete, &target[kAnchorCounted]);
+      std::copy_n(crop.complete.begin(), kBuiltInClassCount, &target[kAnchorCounted]);
   } else if (const Label& label = crop.labels[nearest]; best >= 0.5 && label.certain) {
     const bool class_known =
-        std::ranges::count(std::span(label.allowed).first<kClassCount>(), true) == 1;
-    for (int i = 0; i < kClassCount; ++i) {
+        std::ranges::count(std::span(label.allowed).first<kBuiltInClassCount>(), true) == 1;
+    for (int i = 0; i < kBuiltInClassCount; ++i) {
       target.at(kAnchorIsClass + i) = class_known && label.allowed[i] ? 1 : 0;
       target.at(kAnchorCounted + i) = class_known || !label.allowed[i] ? 1 : 0;
     }

@@ -1,10 +1,12 @@
 #include "cdscore/train/crop_sampler.h"
 
+#include <algorithm>
+
 namespace cdscore {
 
 CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_self_labelled,
                          int side, const Model& model)
-    : kind_(model.Kind()) {
+    : architecture_(model.Design()) {
   for (const TrainingSource& source : sources) {
     const auto weight = [&](const TrainingImage& image) {
       const auto area = static_cast<double>(image.sample.rgb.total());
@@ -14,8 +16,9 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
       const auto immune = std::ranges::count_if(
           image.sample.labels, [](const Label& label) { return label.IsOnly(CellClass::kImmune); });
       constexpr double kPixelsACell = 1500;
-      return kind_ == Architecture::kCompact ? area + kPixelsACell * static_cast<double>(immune)
-                                             : area;
+      return architecture_.kind == Architecture::kCompact
+                 ? area + kPixelsACell * static_cast<double>(immune)
+                 : area;
     };
     double total = 0;
     for (const TrainingImage& image : source.train) total += weight(image);
@@ -36,7 +39,7 @@ Batch CropSampler::Draw(int count, Random random) const {
   Batch batch;
   const double offset = random.Uniform();
   // Only the compact network's loss compares twins.
-  const int crops_a_place = kind_ == Architecture::kCompact ? 2 : 1;
+  const int crops_a_place = architecture_.kind == Architecture::kCompact ? 2 : 1;
   const int places = (count + crops_a_place - 1) / crops_a_place;
   for (int i = 0; i < places; ++i) {
     const Pool& pool = *std::ranges::lower_bound(pools_, share_total_ * (i + offset) / places, {},
@@ -46,9 +49,9 @@ Batch CropSampler::Draw(int count, Random random) const {
     const Sample& source = pool.images->at(image - pool.area_ends.begin()).sample;
     if (crops_a_place == 2 && batch.count + 2 <= count) {
       for (const Sample& twin : RandomTwins(source, pool.augmentation, random))
-        batch.Add(twin, kind_);
+        batch.Add(twin, architecture_);
     } else {
-      batch.Add(RandomCrop(source, pool.augmentation, random), kind_);
+      batch.Add(RandomCrop(source, pool.augmentation, random), architecture_);
     }
   }
   return batch;

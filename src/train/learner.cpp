@@ -6,10 +6,10 @@
 #include <ATen/ops/zeros.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+
 #include "cdscore/train/loss.h"
 #include "cdscore/train/optimizer.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -143,9 +143,9 @@ void Learner::Tensors::Update(const TensorMap& gradients, int parts, const StepS
   }
 }
 
-Learner::Learner(const std::string& architecture, const NamedWeights& state,
+Learner::Learner(const Architecture& architecture, const NamedWeights& state,
                  const std::string& device)
-    : tensors_(std::make_unique<Tensors>(ArchitectureNamed(architecture), DeviceNamed(device))) {
+    : tensors_(std::make_unique<Tensors>(architecture, DeviceNamed(device))) {
   UseOneTorchThread();
   for (const auto& [name, weights] : state)
     tensors_->state[name] = ToTensor(weights).to(tensors_->device);

@@ -8,6 +8,8 @@
 #include <ATen/ops/smooth_l1_loss.h>
 #include <ATen/ops/zeros_like.h>
 
+#include <algorithm>
+
 #include "cdscore/train/anchor_targets.h"
 
 namespace cdscore {
@@ -21,10 +23,9 @@ at::Tensor TargetsOf(const Batch& batch, at::IntArrayRef shape, const at::Tensor
       .to(output.device());
 }
 
-// P(state | cell) for each of the CellStates, from a head's last channels.
+// P(state | cell) for each of StatesOf(), from a head's last channels.
 at::Tensor StateShares(const at::Tensor& logits, CellHead head) {
-  if (head == CellHead::kClasses)
-    return at::cat({logits.softmax(1), at::zeros_like(logits.narrow(1, 0, 1))}, 1);
+  if (head == CellHead::kClasses) return logits.softmax(1);
   const std::vector<at::Tensor> answers = logits.sigmoid().split(1, 1);
   const at::Tensor& stained = answers[0];
   const at::Tensor& epithelial = answers[1];
@@ -35,8 +36,8 @@ at::Tensor StateShares(const at::Tensor& logits, CellHead head) {
 
 // How far twins disagree on the number of cells in each class. Labels alone let a network count
 // more tumor in a finer scan, and more T cells in a darker one.
-at::Tensor TwinLoss(const at::Tensor& presence, const at::Tensor& shares,
-                    const at::Tensor& in_twin) {
+at::Tensor TwinLoss(const at::Tensor& presence, const at::Tensor& shares, const at::Tensor& in_twin,
+                    const ClassSet& classes) {
   constexpr double kCountWeight = 60;
   constexpr double kZoomWeight = 20;
   constexpr double kFewCells = 4;
@@ -57,6 +58,12 @@ at::Tensor TwinLoss(const at::Tensor& presence, const at::Tensor& shares,
     const at::Tensor counts = sum_at_peaks(is_counted);
     return difference(counts).square() / (counts.sum(1) + kFewCells);
   };
+  if (!classes.IsBuiltIn()) {
+    std::vector<at::Tensor> by_class;
+    for (const at::Tensor& share : shares.split(1, 1))
+      by_class.push_back(disagreement(passes(presence * share, 0.5)));
+    return kCountWeight * at::stack(by_class).mean(0).sum();
+  }
   const at::Tensor tumor = shares.narrow(1, Index(CellClass::kTumor), 1);
   const at::Tensor unstained = tumor + shares.narrow(1, Index(CellClass::kOther), 1);
   const at::Tensor epithelial = tumor / (unstained + kTiny);
@@ -85,7 +92,7 @@ at::Tensor Drift(const at::Tensor& chances, const at::Tensor& parent_chances) {
   return kWeight * (cross_entropy(chances) - cross_entropy(parent_chances));
 }
 
-// P(a cell in that state) for each of the CellStates.
+// P(a cell in that state) for each of StatesOf().
 at::Tensor StateChances(const at::Tensor& output, CellHead head) {
   const at::Tensor logits = output.to(at::kFloat).contiguous();
   return logits.narrow(1, kPresence, 1).sigmoid() *
@@ -93,27 +100,31 @@ at::Tensor StateChances(const at::Tensor& output, CellHead head) {
 }
 
 // A focal loss on presence, L1 on place and size, and cross-entropy on the allowed states.
-at::Tensor DetectionLoss(const at::Tensor& output, const at::Tensor& parent_output, CellHead head,
-                         const Batch& batch) {
-  const at::Tensor targets =
-      TargetsOf(batch, {batch.count, kTargetChannels, output.size(2), output.size(3)}, output);
+at::Tensor DetectionLoss(const at::Tensor& output, const at::Tensor& parent_output,
+                         const Architecture& architecture, const Batch& batch) {
+  const CellHead head = architecture.head;
+  const std::vector<int> states = StatesOf(architecture);
+  const int64_t count = std::ssize(states);
+  const at::Tensor targets = TargetsOf(
+      batch, {batch.count, kTargetStates + 2 * count, output.size(2), output.size(3)}, output);
+  const at::Tensor counted = targets.narrow(1, kTargetStates + count, count);
   const std::vector<at::Tensor> said =
       output.to(at::kFloat)
           .contiguous()
           .split_with_sizes({1, 2, 2, output.size(1) - kClassLogits}, 1);
   const at::Tensor wanted = targets.narrow(1, kTargetPresence, 1);
-  const at::Tensor allowed = targets.narrow(1, kTargetAllowed, kStateCount);
+  const at::Tensor allowed = targets.narrow(1, kTargetStates, count);
   const at::Tensor shares = StateShares(said[3], head);
   const auto share_of = [&](const at::Tensor& classes) { return (shares * classes).sum(1, true); };
 
   // The chance of a cell of a class that would have been labelled here.
-  const at::Tensor chance =
-      said[0].sigmoid() * share_of(targets.narrow(1, kTargetCounted, kStateCount));
+  const at::Tensor chance = said[0].sigmoid() * share_of(counted);
   const at::Tensor cross_entropy =
       -(wanted * (chance + kTiny).log() + (1 - wanted) * (1 + kTiny - chance).log());
   const at::Tensor focus = (chance.detach() - wanted).abs() + 0.05;
-  // Immune cells are few, and they are what users count.
-  const at::Tensor emphasis = 1 + allowed.narrow(1, Index(CellClass::kImmune), 1);
+  // Cells of the scored class are few, and they are what users count.
+  const auto scored = std::ranges::find(states, Index(architecture.classes.Scored()));
+  const at::Tensor emphasis = 1 + allowed.narrow(1, scored - states.begin(), 1);
 
   const auto distance = [&](const at::Tensor& value, int channel) {
     return (value - targets.narrow(1, channel, 2)).abs().sum(1, true);
@@ -123,11 +134,11 @@ at::Tensor DetectionLoss(const at::Tensor& output, const at::Tensor& parent_outp
       0.5 * distance(said[2], kTargetLogSize) * targets.narrow(1, kTargetHasSize, 1) -
       (share_of(allowed) + kTiny).log();
   const at::Tensor from_labels = (2 * cross_entropy * focus * emphasis + at_cells * wanted).sum();
-  const at::Tensor from_twins =
-      TwinLoss(said[0].sigmoid(), shares, targets.narrow(1, kTargetInTwin, 1));
+  const at::Tensor from_twins = TwinLoss(said[0].sigmoid(), shares,
+                                         targets.narrow(1, kTargetInTwin, 1), architecture.classes);
   at::Tensor sum = from_labels + from_twins;
   if (parent_output.defined()) {
-    const at::Tensor unmarked = 1 - targets.narrow(1, kTargetCounted, kStateCount);
+    const at::Tensor unmarked = 1 - counted;
     sum = sum +
           (Drift(StateChances(output, head), StateChances(parent_output, head)) * unmarked).sum();
   }
@@ -144,14 +155,14 @@ at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs,
       levels.push_back(maps[i].permute({0, 2, 3, 1}).reshape({batch.count, -1, values}));
     return at::cat(levels, 1).to(at::kFloat);
   };
-  const at::Tensor logits = by_anchor(outputs, 0, kClassCount);
+  const at::Tensor logits = by_anchor(outputs, 0, kBuiltInClassCount);
   const at::Tensor targets =
       TargetsOf(batch, {batch.count, logits.size(1), kAnchorTargets}, logits);
-  const at::Tensor wanted = targets.narrow(2, kAnchorIsClass, kClassCount).contiguous();
+  const at::Tensor wanted = targets.narrow(2, kAnchorIsClass, kBuiltInClassCount).contiguous();
   const at::Tensor has_box = targets.narrow(2, kAnchorHasBox, 1);
   const at::Tensor focus = (logits.detach().sigmoid() - wanted).square() *
                            (1 - kAlpha + (2 * kAlpha - 1) * wanted) *
-                           targets.narrow(2, kAnchorCounted, kClassCount);
+                           targets.narrow(2, kAnchorCounted, kBuiltInClassCount);
   const at::Tensor classes =
       at::binary_cross_entropy_with_logits(logits, wanted, focus, {}, at::Reduction::Sum);
   const at::Tensor boxes =
@@ -162,8 +173,8 @@ at::Tensor AnchorLoss(const std::vector<at::Tensor>& outputs,
       4;
   at::Tensor sum = classes + boxes;
   if (!parent_outputs.empty()) {
-    const at::Tensor unmarked = 1 - targets.narrow(2, kAnchorCounted, kClassCount);
-    const at::Tensor parent_chances = by_anchor(parent_outputs, 0, kClassCount).sigmoid();
+    const at::Tensor unmarked = 1 - targets.narrow(2, kAnchorCounted, kBuiltInClassCount);
+    const at::Tensor parent_chances = by_anchor(parent_outputs, 0, kBuiltInClassCount).sigmoid();
     sum = sum + kAlpha * (Drift(logits.sigmoid(), parent_chances) * unmarked).sum();
   }
   return sum / has_box.sum().clamp_min(1);
@@ -192,7 +203,7 @@ at::Tensor Loss(const Architecture& architecture, const std::vector<at::Tensor>&
   const Architecture::Kind kind = architecture.kind;
   if (kind == Architecture::kCompact) {
     return DetectionLoss(outputs[0], parent_outputs.empty() ? at::Tensor() : parent_outputs[0],
-                         architecture.head, batch);
+                         architecture, batch);
   }
   if (kind == Architecture::kRetinaNet) return AnchorLoss(outputs, parent_outputs, batch);
   return MapLoss(outputs[0], batch, kind == Architecture::kUnet ? 0.3 : 0);

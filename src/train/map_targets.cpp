@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/image/mask.h"
+#include "cdscore/nn/network.h"
 
 namespace cdscore {
 namespace {

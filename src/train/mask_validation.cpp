@@ -2,13 +2,17 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <map>
+#include <memory>
+
 #include "cdscore/detect/segmenter.h"
 #include "cdscore/metrics/overlap.h"
 
 namespace cdscore {
 
-Json ValidateMasks(Model& model, const std::vector<TrainingSource>& sources,
-                   std::optional<double> fixed, const std::string& device) {
+Validation ValidateMasks(Model& model, const std::vector<TrainingSource>& sources,
+                         std::optional<double> fixed, const std::string& device) {
   // The first wins a tie.
   const std::vector thresholds = fixed ? std::vector{*fixed} : std::vector{0.5, 0.4, 0.6, 0.3, 0.7};
   const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(model, device);
@@ -37,11 +41,12 @@ Json ValidateMasks(Model& model, const std::vector<TrainingSource>& sources,
   }
   const size_t best = std::ranges::max_element(pooled, {}, &Overlap::ObjectDice) - pooled.begin();
   model.thresholds[Index(CellClass::kImmune)] = static_cast<float>(thresholds[best]);
-  Json figures = Json::object();
-  for (const auto& [name, overlaps] : by_source)
-    figures[name] = RoundedFigures(
-        {{"object_dice", overlaps[best].ObjectDice()}, {"pixel_dice", overlaps[best].PixelDice()}});
-  return figures;
+  Validation validation;
+  for (const auto& [name, overlaps] : by_source) {
+    validation.push_back({name, RoundedFigures({{"object_dice", overlaps[best].ObjectDice()},
+                                                {"pixel_dice", overlaps[best].PixelDice()}})});
+  }
+  return validation;
 }
 
 }  // namespace cdscore

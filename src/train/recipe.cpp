@@ -5,7 +5,12 @@
 namespace cdscore {
 namespace {
 
-std::vector<Phase> DefaultPhases(const Architecture& architecture, bool fine_tuning) {
+std::vector<Phase> DefaultPhases(const Architecture& architecture, StartingPoint start) {
+  if (start == StartingPoint::kNewHead) {
+    return {{.steps = 1500, .learning_rate = 2e-3, .backbone_rate_share = 0.3},
+            {.steps = 250, .learning_rate = 5e-5, .quantized = true}};
+  }
+  const bool fine_tuning = start == StartingPoint::kTrainedModel;
   if (architecture.kind == Architecture::kRetinaNet) {
     // The paper's two stages, in epochs of 313 batches; it fine-tunes with the first alone.
     const Phase heads{
@@ -96,12 +101,14 @@ void Recipe::Declare(Options& options) {
   options.Add("terms", terms, "The terms of use of the weights, for the model's card").ConfigOnly();
 }
 
-void FillDefaults(Recipe& recipe, const Architecture& architecture, bool fine_tuning) {
-  if (recipe.phases.empty()) recipe.phases = DefaultPhases(architecture, fine_tuning);
+void FillDefaults(Recipe& recipe, const Architecture& architecture, StartingPoint start) {
+  if (recipe.phases.empty()) recipe.phases = DefaultPhases(architecture, start);
   // A fine-tuned network has no normalisation, and suits no single rate of SGD.
   if (!recipe.optimizer)
     recipe.optimizer =
-        architecture.kind == Architecture::kLikelihood && !fine_tuning ? "sgd" : "adamw";
+        architecture.kind == Architecture::kLikelihood && start == StartingPoint::kScratch
+            ? "sgd"
+            : "adamw";
   if (!recipe.weight_decay) recipe.weight_decay = recipe.optimizer == "adamw" ? 0.05 : 1e-4;
 }
 

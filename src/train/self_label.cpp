@@ -2,10 +2,14 @@
 
 #include <tbb/parallel_for_each.h>
 
+#include <algorithm>
+#include <memory>
 #include <opencv2/imgproc.hpp>
+#include <tuple>
 
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/point_grid.h"
+#include "cdscore/detect/peaks.h"
 #include "cdscore/slide/decoder.h"
 
 namespace cdscore {
@@ -38,10 +42,10 @@ HeadMaps MirrorAveraged(const Runtime& runtime, const cv::Mat& rgb) {
   return mean;
 }
 
-std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime, CellHead head,
-                          double radius) {
+std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime,
+                          const Architecture& architecture, double radius) {
   ThrowIfInterrupted();
-  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), head, radius);
+  std::vector<Peak> peaks = FindPeaks(MirrorAveraged(runtime, rgb), architecture, radius);
   const Box inside{{0, 0}, {1.0 * rgb.cols, 1.0 * rgb.rows}};
   std::erase_if(peaks, [&](const Peak& peak) { return !inside.Contains(peak.centre); });
   return peaks;
@@ -49,8 +53,7 @@ std::vector<Peak> PeaksOf(const cv::Mat& rgb, const Runtime& runtime, CellHead h
 
 CellStates SureClasses(const Peak& peak, const std::optional<std::string>& given) {
   constexpr float kSure = 0.85F;
-  if (given)
-    return Label::Only(*given == Name(CellClass::kTumor) ? CellClass::kTumor : CellClass::kOther);
+  if (given) return Label::Only(ClassSet().Require(*given, "self_label_as"));
   if (peak.epithelial > kSure) return Label::Only(CellClass::kTumor);
   if (peak.epithelial < 1 - kSure) return Label::Only(CellClass::kOther);
   return kUnstainedStates;
@@ -93,7 +96,7 @@ void LabelByTeacher(std::vector<TrainingSource>& sources, const Model& teacher,
     cv::Mat rgb;
     cv::resize(image.sample.Balanced(), rgb, {}, scale, scale, cv::INTER_AREA);
     image.sample.labels = ImmuneLabels(
-        PeaksOf(rgb, *runtime, teacher.Head(), teacher.mpp.ToPixels(teacher.suppression_radius)),
+        PeaksOf(rgb, *runtime, teacher.Design(), teacher.mpp.ToPixels(teacher.suppression_radius)),
         image.count);
     for (Label& found : image.sample.labels) found.centre = found.centre * (1 / scale);
   };
@@ -114,7 +117,7 @@ SelfLabeller::SelfLabeller(std::vector<TrainingSource>& sources, const Model& te
     }
     tbb::parallel_for_each(entries_.begin() + first, entries_.end(), [&](Entry& entry) {
       const TrainingImage& image = *entry.image;
-      for (const Peak& peak : PeaksOf(image.sample.Balanced(), *runtime, teacher.Head(),
+      for (const Peak& peak : PeaksOf(image.sample.Balanced(), *runtime, teacher.Design(),
                                       image.mpp.ToPixels(teacher.suppression_radius)))
         entry.nuclei.push_back(ToNucleus(peak, source.settings.self_label_as));
     });
@@ -129,7 +132,7 @@ void SelfLabeller::Relabel(const Model& student) {
     std::vector<Label>& labels = image.sample.labels;
     labels.clear();
     if (image.count != 0)
-      labels = ImmuneLabels(PeaksOf(image.sample.Balanced(), *runtime, student.Head(), radius),
+      labels = ImmuneLabels(PeaksOf(image.sample.Balanced(), *runtime, student.Design(), radius),
                             image.count);
     std::vector<Point> centres(labels.size());
     std::ranges::transform(labels, centres.begin(), &Label::centre);

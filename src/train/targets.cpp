@@ -1,6 +1,8 @@
 #include "cdscore/train/targets.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "cdscore/train/anchor_targets.h"
 #include "cdscore/train/map_targets.h"
@@ -37,8 +39,12 @@ std::vector<const Label*> AssignAnchors(const std::vector<Label>& labels, int an
   return owners;
 }
 
-std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor, CellStates counted) {
-  std::array<double, kTargetChannels> target{};
+using Target = std::array<double, kTargetStates + 2 * kStateCount>;
+
+Target TargetOf(const Label* label, Point anchor, const std::vector<int>& states,
+                CellStates counted) {
+  Target target{};
+  CellStates allowed{};
   if (label != nullptr && label->certain) {
     const Point offset = (label->centre - anchor) * (1.0 / kHeadStride);
     target[kTargetPresence] =
@@ -50,18 +56,29 @@ std::array<double, kTargetChannels> TargetOf(const Label* label, Point anchor, C
       target[kTargetLogSize + 1] = std::log(label->height / kAnchorSide);
       target[kTargetHasSize] = 1;
     }
-    std::ranges::copy(label->allowed, &target[kTargetAllowed]);
+    allowed = label->allowed;
     counted = kAnyState;
   } else if (label != nullptr) {
     for (int i = 0; i < kStateCount; ++i) counted[i] = counted[i] && !label->allowed[i];
   }
-  std::ranges::copy(counted, &target[kTargetCounted]);
+  for (size_t i = 0; i < states.size(); ++i) {
+    target[kTargetStates + i] = allowed[states[i]] ? 1 : 0;
+    target[kTargetStates + states.size() + i] = counted[states[i]] ? 1 : 0;
+  }
   return target;
 }
 
 }  // namespace
 
-void Batch::Add(const Sample& crop, Architecture::Kind kind) {
+std::vector<int> StatesOf(const Architecture& architecture) {
+  std::vector<int> states;
+  for (const CellClass type : architecture.classes.Classes()) states.push_back(Index(type));
+  if (architecture.head == CellHead::kStainAndLineage) states.push_back(kStainedEpithelial);
+  return states;
+}
+
+void Batch::Add(const Sample& crop, const Architecture& architecture) {
+  const Architecture::Kind kind = architecture.kind;
   side = crop.rgb.cols;
   ++count;
   const cv::Mat pixels = ~crop.rgb;
@@ -83,15 +100,18 @@ void Batch::Add(const Sample& crop, Architecture::Kind kind) {
   CellStates complete{};
   for (int state = 0; state < kStateCount; ++state)
     complete[state] = crop.complete[Index(ClassOfState(state, crop.immune_marker))];
+  const std::vector<int> states = StatesOf(architecture);
+  const size_t channels = kTargetStates + 2 * states.size();
   const size_t start = targets.size();
-  targets.resize(start + kTargetChannels * owners.size());
+  targets.resize(start + channels * owners.size());
   for (int i = 0; i < std::ssize(owners); ++i) {
     const Point anchor = AnchorAt(i / anchors, i % anchors);
-    auto target = TargetOf(owners[i], anchor, crop.IsAnnotatedAt(anchor) ? complete : CellStates{});
+    Target target =
+        TargetOf(owners[i], anchor, states, crop.IsAnnotatedAt(anchor) ? complete : CellStates{});
     if (!crop.in_twin.empty() &&
         crop.in_twin.at<uint8_t>(cvFloor(anchor.y), cvFloor(anchor.x)) != 0)
       target[kTargetInTwin] = 1;
-    for (size_t c = 0; c < target.size(); ++c) {
+    for (size_t c = 0; c < channels; ++c) {
       targets[start + c * owners.size() + i] = static_cast<float>(target[c]);
     }
   }

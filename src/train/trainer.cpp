@@ -1,5 +1,13 @@
 #include "cdscore/train/trainer.h"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <numbers>
+#include <utility>
+
+#include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/log.h"
@@ -9,8 +17,6 @@
 #include "cdscore/train/self_label.h"
 #include "cdscore/train/starting_weights.h"
 #include "cdscore/train/validation.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -31,13 +37,13 @@ double RateAt(const Phase& phase, int step) {
 }
 
 // Zero where no data set has one, so that the latest epoch wins.
-double ValidationScore(const Json& epoch) {
+double ValidationScore(const Epoch& epoch) {
   double sum = 0;
-  for (const Json& figures : epoch.at("validation")) {
-    for (const char* name : {"/map", "/object_dice", "/patch_accuracy"})
-      sum += NumberAt(figures, name).value_or(0);
+  for (const auto& [source, figures] : epoch.validation) {
+    for (const char* name : {"map", "object_dice", "patch_accuracy"})
+      sum += ValueOf(figures, name).value_or(0);
   }
-  return sum / static_cast<double>(std::max<size_t>(epoch.at("validation").size(), 1));
+  return sum / static_cast<double>(std::max<size_t>(epoch.validation.size(), 1));
 }
 
 class Trainer {
@@ -46,9 +52,9 @@ class Trainer {
       : run_(run), recipe_(run.recipe), sources_(sources), model_(run.start) {}
 
   TrainedModel Run() {
-    Learner learner(model_.architecture, StartingState(), run_.device);
+    Learner learner(model_.Design(), StartingState(), run_.device);
     if (KeepsUnmarkedClasses()) learner.KeepCloseTo(run_.start.weights);
-    const int resumed_at = history_.empty() ? 0 : history_.back().at("step").get<int>();
+    const int resumed_at = history_.empty() ? 0 : history_.back().step;
     int total = 0;
     for (const Phase& phase : recipe_.phases) total += phase.steps;
     Progress progress("training", total - resumed_at);
@@ -71,7 +77,7 @@ class Trainer {
   std::vector<Point> TestRates() {
     constexpr int kSteps = 200;
     constexpr double kSmoothing = 0.9;
-    Learner learner(model_.architecture, FreshState(), run_.device);
+    Learner learner(model_.Design(), FreshState(), run_.device);
     const Phase& phase = recipe_.phases.front();
     learner.StartPhase(phase.quantized);
     const CropSampler sampler(sources_, model_.Kind() != Architecture::kCompact, recipe_.crop,
@@ -97,10 +103,10 @@ class Trainer {
   bool KeepsUnmarkedClasses() const {
     const auto has_unmarked = [](const TrainingSource& source) {
       return std::ranges::any_of(source.train, [](const TrainingImage& image) {
-        return image.sample.complete != kAnyClass;
+        return image.sample.complete != kEveryClass;
       });
     };
-    return recipe_.keep_unmarked && !run_.start.weights.empty() && !model_.FindsOnlyImmune() &&
+    return recipe_.keep_unmarked && !run_.start.weights.empty() && !model_.GivesMap() &&
            std::ranges::any_of(sources_, has_unmarked);
   }
 
@@ -112,16 +118,15 @@ class Trainer {
 
   // Looks at the phase's `epochs` so far.
   bool HasLostPatience(int epochs) const {
-    if (!recipe_.patience || history_.back().at("validation").empty()) return false;
-    const auto best = std::max_element(
-        history_.end() - epochs, history_.end(),
-        [](const Json& a, const Json& b) { return ValidationScore(a) < ValidationScore(b); });
+    if (!recipe_.patience || history_.back().validation.empty()) return false;
+    const auto best =
+        std::ranges::max_element(history_.end() - epochs, history_.end(), {}, ValidationScore);
     return history_.end() - best > *recipe_.patience;
   }
 
   NamedWeights FreshState() const {
     if (!run_.start.weights.empty()) return run_.start.weights;
-    const Architecture& architecture = ArchitectureNamed(model_.architecture);
+    const Architecture& architecture = model_.Design();
     NamedWeights weights = RandomWeights(architecture, recipe_.seed);
     if (run_.parent) InheritLayers(architecture, *run_.parent, weights);
     if (!run_.backbone.empty())
@@ -136,9 +141,9 @@ class Trainer {
       if (!model_.weights.empty()) Record(0, std::nullopt, model_.NamedThresholds());
       return FreshState();
     }
-    history_ = ParseJson(checkpoint.metadata["history"], run_.checkpoint);
+    history_ = ParseHistory(checkpoint.metadata["history"], run_.checkpoint);
     kept_epoch_ = std::stoul(checkpoint.metadata["kept_epoch"]);
-    LogInfo("resuming after step " + Dump(history_.back().at("step"), -1));
+    LogInfo(Format("resuming after step {}", history_.back().step));
     std::map<std::string, NamedWeights> parts;
     for (auto& [name, weights] : checkpoint.tensors) {
       parts[name.substr(0, name.find('/'))][name.substr(name.find('/') + 1)] = std::move(weights);
@@ -150,7 +155,7 @@ class Trainer {
 
   void WriteCheckpoint(const Learner& learner) const {
     Safetensors checkpoint{{{"digest", run_.digest},
-                            {"history", Dump(history_, -1)},
+                            {"history", Dump(HistoryRecord(history_), -1)},
                             {"kept_epoch", std::to_string(kept_epoch_)}}};
     for (const auto& [part, tensors] :
          {std::pair("learner/", learner.State()), {"teacher/", teacher_}, {"kept/", kept_}}) {
@@ -172,7 +177,7 @@ class Trainer {
 
   void RunEpoch(Learner& learner, const Phase& phase, int phase_start, int first,
                 Progress& progress) {
-    if (phase.self_label && model_.Kind() == Architecture::kCompact)
+    if (phase.self_label && model_.Kind() == Architecture::kCompact && !model_.own_classes)
       Relabel(learner, /*at_start=*/phase_start + first == 0);
     if (phase.mine_negatives) MineNegatives(learner);
     const CropSampler sampler(sources_, phase.self_label, recipe_.crop, model_);
@@ -223,12 +228,10 @@ class Trainer {
   void Record(int step, std::optional<double> loss,
               const std::map<std::string, double>& thresholds) {
     Model model = model_;
-    const Json figures = Validate(model, sources_, thresholds, run_.device);
-    history_.push_back({{"step", step},
-                        {"loss", OrNull(loss)},
-                        {"thresholds", model.NamedThresholds()},
-                        {"validation", figures}});
-    LogInfo(Format("step {}: loss {}, validation {}", step, Readable(loss, 3), Dump(figures, -1)));
+    const Validation validation = Validate(model, sources_, thresholds, run_.device);
+    history_.push_back({step, loss, model.NamedThresholds(), validation});
+    LogInfo(Format("step {}: loss {}, validation {}", step, Readable(loss, 3),
+                   Dump(ValidationRecord(validation), -1)));
   }
 
   void Calibrate() {
@@ -246,7 +249,7 @@ class Trainer {
   const Recipe& recipe_;
   std::vector<TrainingSource>& sources_;
   Model model_;
-  Json history_ = Json::array();
+  std::vector<Epoch> history_;
   NamedWeights kept_;
   size_t kept_epoch_ = 0;
   NamedWeights teacher_;

@@ -2,19 +2,19 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
-
 #include <set>
 
 #include "cdscore/annotation/read.h"
+#include "cdscore/core/format.h"
 #include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/dataset/mask_labels.h"
 #include "cdscore/dataset/stained_nuclei.h"
 #include "cdscore/detect/detector.h"
 #include "cdscore/io/codecs.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -56,13 +56,26 @@ TrainingImage Cut(const Slide& slide, Mpp mpp, Mpp model_mpp, const Cells& cells
   return image;
 }
 
+// Such cells would be learnt as background, which is rarely meant.
+void RequireClassesOf(const Model& model, const Cells& cells, const fs::path& file) {
+  const ClassSet& classes = model.Classes();
+  for (const Cell& cell : cells) {
+    if (!IsClassified(cell.type) || classes.Has(cell.type)) continue;
+    throw Error(file, Format("has cells of class {}, which is not among {}; add it to --classes, "
+                             "or map it in the data set's classes",
+                             classes.Name(cell.type), Join(classes.Names())));
+  }
+}
+
 std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings& settings,
                                 const Model& model) {
   const Slide slide(entry.image);
   const Mpp mpp = slide.Resolution(entry.mpp);
   const SlideFrame frame = slide.Frame(mpp);
-  const Cells cells =
-      entry.cells.empty() ? Cells() : ReadCells(entry.cells, frame, settings.labels.classes);
+  Cells cells;
+  if (!entry.cells.empty())
+    cells = ReadCells(entry.cells, frame, settings.labels.classes, model.Classes());
+  if (model.own_classes) RequireClassesOf(model, cells, entry.cells);
   cv::Mat mask;
   if (!entry.mask.empty() && model.Kind() == Architecture::kUnet) {
     mask = ReadTruthMask(entry.mask, settings.labels.mask_value);
@@ -81,10 +94,10 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
     cells_inside += image.cells.size();
     image.sample.glass = ColourOfGaps({image.sample.rgb});
     image.sample.immune_marker = MarksImmuneCells(settings.labels.marker);
-    if (!image.sample.immune_marker && model.Head() == CellHead::kStainAndLineage)
+    if (!image.sample.immune_marker && model.Design().head == CellHead::kStainAndLineage)
       LabelStainedNuclei(image.sample);
     image.self_labelled = !labelled;
-    if (labelled) image.sample.complete = settings.labels.CompleteClasses();
+    if (labelled) image.sample.complete = settings.labels.CompleteClasses(model.Classes());
     if (!labelled && fields.size() == 1) image.count = entry.count ? entry.count : settings.count;
   }
   if (2 * cells_inside < cells.size() && entry.regions.empty()) {
@@ -143,7 +156,7 @@ TrainingSource LoadSource(const SourceSettings& settings, const Model& model) {
   return source;
 }
 
-std::string Digest(const std::vector<TrainingSource>& sources) {
+std::string Digest(const std::vector<TrainingSource>& sources, const ClassSet& classes) {
   std::string digests;
   const auto add = [&](const TrainingImage& image) {
     std::string text = std::to_string(image.count.value_or(-1));
@@ -152,7 +165,7 @@ std::string Digest(const std::vector<TrainingSource>& sources) {
            {cell.centre.x, cell.centre.y, 1.0 * cell.width, 1.0 * cell.height}) {
         text += FormatNumber(value, 2) + ",";
       }
-      text += Name(cell.type);
+      text += classes.Name(cell.type);
     }
     for (const cv::Mat& pixels : {image.sample.rgb, image.sample.mask})
       digests += Sha256({reinterpret_cast<const char*>(pixels.data),
@@ -167,10 +180,10 @@ std::string Digest(const std::vector<TrainingSource>& sources) {
   return Sha256(digests);
 }
 
-Json RoundedFigures(const NamedFigures& figures) {
-  Json rounded = Json::object();
-  for (const auto& [name, figure] : figures) {
-    if (figure) rounded[name] = std::round(*figure * 1e4) / 1e4;
+NamedFigures RoundedFigures(const NamedFigures& figures) {
+  NamedFigures rounded;
+  for (const NamedFigure& figure : figures) {
+    if (figure.value) rounded.push_back({figure.name, std::round(*figure.value * 1e4) / 1e4});
   }
   return rounded;
 }

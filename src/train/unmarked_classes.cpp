@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <utility>
+
 #include "cdscore/core/point_grid.h"
 #include "cdscore/metrics/matching.h"
 #include "cdscore/train/validation.h"
@@ -28,7 +30,7 @@ struct Coverage {
 
   Coverage& operator+=(const Coverage& other) {
     all_labels += other.all_labels;
-    for (int i = 0; i < kClassCount; ++i) {
+    for (int i = 0; i < kMaxClasses; ++i) {
       labels[i] += other.labels[i];
       found[i] += other.found[i];
       found_without_label[i] += other.found_without_label[i];
@@ -70,22 +72,24 @@ std::vector<std::string> NoteUnmarkedClasses(TrainingSource& source, const Model
   for (const Coverage& coverage : coverages) total += coverage;
 
   std::vector<std::string> unmarked;
-  for (const CellClass type : kClasses) {
+  const ClassSet& classes = parent.Classes();
+  for (const CellClass type : classes.Classes()) {
+    const bool is_lineage = type == CellClass::kTumor || type == CellClass::kOther;
     bool noted = false;
     for (size_t i = 0; i < images.size(); ++i) {
       // One image without a positive label is a negative control, and no reason to doubt it.
       const bool is_unmarked =
-          type == CellClass::kImmune
-              ? total.LeavesUnmarked(type)
-              : total.LeavesLineageUnmarked(type) || coverages[i].LeavesLineageUnmarked(type);
+          is_lineage ? total.LeavesLineageUnmarked(type) || coverages[i].LeavesLineageUnmarked(type)
+                     : total.LeavesUnmarked(type);
       if (is_unmarked) noted |= std::exchange(images[i]->sample.complete[Index(type)], false);
     }
-    if (noted) unmarked.push_back(Name(type));
+    if (noted) unmarked.push_back(classes.Name(type));
   }
   return unmarked;
 }
 
-std::vector<std::string> ClassesWithoutLabels(const std::vector<TrainingSource>& sources) {
+std::vector<std::string> ClassesWithoutLabels(const std::vector<TrainingSource>& sources,
+                                              const ClassSet& classes) {
   PerClass<bool> labelled{};
   for (const TrainingSource& source : sources) {
     for (const TrainingImage& image : source.train) {
@@ -97,8 +101,8 @@ std::vector<std::string> ClassesWithoutLabels(const std::vector<TrainingSource>&
     }
   }
   std::vector<std::string> names;
-  for (const CellClass type : kClasses) {
-    if (!labelled[Index(type)]) names.push_back(Name(type));
+  for (const CellClass type : classes.Classes()) {
+    if (!labelled[Index(type)]) names.push_back(classes.Name(type));
   }
   return names;
 }

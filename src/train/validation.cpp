@@ -2,6 +2,11 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+
 #include "cdscore/detect/detector.h"
 #include "cdscore/detect/likelihood.h"
 #include "cdscore/detect/peaks.h"
@@ -9,8 +14,6 @@
 #include "cdscore/metrics/statistics.h"
 #include "cdscore/train/map_targets.h"
 #include "cdscore/train/mask_validation.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {
@@ -21,7 +24,7 @@ struct Trial {
 
   Cells TruthFor(const Model& model) const {
     Cells truth = image->cells;
-    if (model.FindsOnlyImmune()) KeepImmune(truth);
+    model.Classes().DropOtherClasses(truth);
     return truth;
   }
   MatchingProtocol Protocol() const { return {image->mpp.ToPixels(kMatchingRadius)}; }
@@ -66,17 +69,18 @@ void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sourc
                       const std::vector<ScoreCurve>& curves) {
   std::array<double, ScoreCurve::kSteps + 1> count_error{};
   std::array<double, ScoreCurve::kSteps + 1> count_bias{};
+  const CellClass scored = model.Classes().Scored();
   bool has_counts = false;
   ScoreCurve all_marked;
-  ScoreCurve immune_marked;
+  ScoreCurve scored_marked;
   for (size_t i = 0; i < sources.size(); ++i) {
     if (sources[i].empty()) continue;
-    PerClass<bool> complete = kAnyClass;
+    PerClass<bool> complete = kEveryClass;
     for (const Trial& trial : sources[i]) {
-      for (int c = 0; c < kClassCount; ++c) complete[c] &= trial.image->sample.complete[c];
+      for (int c = 0; c < kMaxClasses; ++c) complete[c] &= trial.image->sample.complete[c];
     }
-    if (complete == kAnyClass) all_marked += curves[i];
-    if (complete[Index(CellClass::kImmune)]) immune_marked += curves[i];
+    if (complete == kEveryClass) all_marked += curves[i];
+    if (complete[Index(scored)]) scored_marked += curves[i];
     for (const Trial& trial : sources[i]) {
       const std::optional<int> count = trial.image->count;
       has_counts = has_counts || count > 0;
@@ -87,24 +91,26 @@ void ChooseThresholds(Model& model, const std::vector<std::vector<Trial>>& sourc
       }
     }
   }
-  auto& [immune, tumor, other] = model.thresholds;
-  if (all_marked.steps[0].detection.tp > 0) {
-    tumor = other =
-        BestThreshold([&](int step) { return all_marked.steps[step].detection.F1().value_or(0); });
+  if (all_marked.detection[0].tp > 0) {
+    const float shared =
+        BestThreshold([&](int step) { return all_marked.detection[step].F1().value_or(0); });
+    for (const CellClass type : model.Classes().Columns()) {
+      if (type != scored) model.thresholds[Index(type)] = shared;
+    }
   }
-  const auto immune_at = [&](int step) {
-    return immune_marked.steps[step].classes[Index(CellClass::kImmune)];
-  };
+  float& threshold = model.thresholds[Index(scored)];
   if (has_counts) {
     // Errors cancel over a slide, and bias does not.
-    immune =
+    threshold =
         BestThreshold([&](int step) { return -count_error[step] - std::abs(count_bias[step]); });
-  } else if (immune_at(0).tp > 0) {
-    immune = BestThreshold([&](int step) { return immune_at(step).F1().value_or(0); });
+  } else if (scored_marked.At(scored, 0).tp > 0) {
+    threshold =
+        BestThreshold([&](int step) { return scored_marked.At(scored, step).F1().value_or(0); });
   }
 }
 
-Json FiguresOf(const Model& model, const std::vector<Trial>& trials, const ScoreCurve& curve) {
+NamedFigures FiguresOf(const Model& model, const std::vector<Trial>& trials,
+                       const ScoreCurve& curve) {
   Confusion confusion;
   std::vector<double> true_counts;
   std::vector<double> found_counts;
@@ -132,7 +138,7 @@ Json FiguresOf(const Model& model, const std::vector<Trial>& trials, const Score
 }
 
 // How a likelihood network classifies the patches of the images, each cut to 1,024 px.
-Json PatchFigures(const Runtime& runtime, const std::vector<TrainingImage>& images) {
+NamedFigures PatchFigures(const Runtime& runtime, const std::vector<TrainingImage>& images) {
   std::vector<BinaryTable> tables(images.size());
   tbb::parallel_for(size_t{0}, images.size(), [&](size_t i) {
     Sample sample = images[i].sample;
@@ -162,15 +168,17 @@ Cells DetectOn(const TrainingImage& image, const Detector& detector, bool keep_w
   const Mask mask = sample.annotated.empty() ? Mask::Full(extent)
                                              : Mask{Raster::Over(extent, 1), sample.annotated};
   const Slide slide(sample.Balanced());
-  return detector.Detect(
-      {.slide = slide, .mpp = image.mpp, .mask = mask, .immune_marker = sample.immune_marker},
-      keep_weak);
+  return detector
+      .Detect(
+          {.slide = slide, .mpp = image.mpp, .mask = mask, .immune_marker = sample.immune_marker},
+          keep_weak)
+      .cells;
 }
 
-Json Validate(Model& model, const std::vector<TrainingSource>& sources,
-              const std::map<std::string, double>& fixed, const std::string& device) {
+Validation Validate(Model& model, const std::vector<TrainingSource>& sources,
+                    const std::map<std::string, double>& fixed, const std::string& device) {
   if (model.Kind() == Architecture::kUnet) {
-    const auto given = fixed.find(Name(CellClass::kImmune));
+    const auto given = fixed.find(model.Classes().Name(CellClass::kImmune));
     return ValidateMasks(model, sources,
                          given == fixed.end() ? std::nullopt : Figure(given->second), device);
   }
@@ -182,8 +190,8 @@ Json Validate(Model& model, const std::vector<TrainingSource>& sources,
   const auto run_trials = [&] {
     const Detector detector(model, MakeFloatRuntime(model, device));
     for (size_t i = 0; i < sources.size(); ++i) {
-      const bool uses_train =
-          !validates && !sources[i].settings.restain && fixed.size() < kClassCount;
+      const bool uses_train = !validates && !sources[i].settings.restain &&
+                              fixed.size() < model.Classes().Columns().size();
       trials[i] = RunTrials(detector, uses_train ? sources[i].train : sources[i].validation);
       curves[i] = CurveOf(model, trials[i]);
     }
@@ -193,19 +201,21 @@ Json Validate(Model& model, const std::vector<TrainingSource>& sources,
   const bool is_map = model.Kind() == Architecture::kLikelihood;
   for (int round = 0; round < (is_map ? 2 : 1); ++round) {
     ChooseThresholds(model, trials, curves);
-    for (const CellClass type : kClasses) {
-      if (fixed.contains(Name(type)))
-        model.thresholds[Index(type)] = static_cast<float>(fixed.at(Name(type)));
-    }
+    for (const auto& [name, threshold] : fixed)
+      model.thresholds[Index(model.Classes().Require(name, "thresholds"))] =
+          static_cast<float>(threshold);
     if (is_map) run_trials();
   }
-  Json figures = Json::object();
+  Validation validation;
   for (size_t i = 0; i < sources.size(); ++i) {
     if (!validates || trials[i].empty()) continue;
-    Json& own = figures[sources[i].name] = FiguresOf(model, trials[i], curves[i]);
-    if (is_map) own.update(PatchFigures(*MakeFloatRuntime(model, device), sources[i].validation));
+    NamedFigures figures = FiguresOf(model, trials[i], curves[i]);
+    if (is_map)
+      std::ranges::copy(PatchFigures(*MakeFloatRuntime(model, device), sources[i].validation),
+                        back_inserter(figures));
+    validation.push_back({sources[i].name, figures});
   }
-  return figures;
+  return validation;
 }
 
 }  // namespace cdscore

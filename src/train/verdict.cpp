@@ -1,8 +1,10 @@
 #include "cdscore/train/verdict.h"
 
-#include "cdscore/core/text.h"
-
 #include <algorithm>
+#include <array>
+
+#include "cdscore/core/format.h"
+#include "cdscore/core/text.h"
 
 namespace cdscore {
 namespace {
@@ -22,15 +24,18 @@ constexpr std::array kMetrics = {
 
 }  // namespace
 
-FineTuningVerdict FineTuningVerdict::Of(const Json& before, const Json& after) {
+FineTuningVerdict FineTuningVerdict::Of(const Validation& before, const Validation& after) {
   std::vector<std::string> changes;
-  double gain = 0;  // in least gains
-  for (const auto& [source, figures] : after.items()) {
-    const auto* metric = std::ranges::find_if(
-        kMetrics, [&](const ValidationMetric& one) { return figures.contains(one.key); });
+  double gain = 0;  // in units of min_gain
+  for (const auto& [source, figures] : after) {
+    const auto* metric = std::ranges::find_if(kMetrics, [&](const ValidationMetric& one) {
+      return ValueOf(figures, one.key).has_value();
+    });
     if (metric == kMetrics.end()) continue;
-    const double start = before.at(source).value(metric->key, 0.0);
-    const double end = figures.at(metric->key);
+    const auto earlier = std::ranges::find(before, source, &SourceFigures::source);
+    const double start =
+        earlier == before.end() ? 0 : ValueOf(earlier->figures, metric->key).value_or(0);
+    const double end = ValueOf(figures, metric->key).value_or(0);
     gain += (end - start) / metric->min_gain;
     changes.push_back(
         Format("on {} the {} went from {:.3f} to {:.3f}", source, metric->title, start, end));

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <tuple>
+
 #include "cdscore/annotation/read.h"
 #include "cdscore/annotation/write.h"
+#include "cdscore/io/files.h"
 #include "support/support.h"
 
 namespace cdscore {
@@ -51,11 +55,11 @@ TEST_F(CellTables, ABrokenOrAmbiguousTableNamesItsLineAndCause) {
 TEST_F(CellTables, OwnClassNamesOverruleKnownOnes) {
   const Cells cells = ReadCells(Put("a.csv", "x,y,class\n1,2,Lymphocyte\n3,4,goblet\n"), {},
                                 {{"lymphocyte", "other"}, {"GOBLET", "tumor"}});
-  EXPECT_THAT(CountByClass(cells), ElementsAre(0, 1, 1));
+  EXPECT_THAT(BuiltInCounts(cells), ElementsAre(0, 1, 1));
 }
 
 TEST_F(CellTables, NonTumorIsNotTumor) {
-  EXPECT_THAT(CountByClass(
+  EXPECT_THAT(BuiltInCounts(
                   ReadCells(Put("a.csv", "x1,y1,x2,y2,score,class\n0,0,9,9,0.5,NON-TUMOR CELL\n"))),
               ElementsAre(0, 0, 1));
 }
@@ -76,9 +80,9 @@ TEST_F(CellTables, ReadersInvertWriters) {
   for (int seed = 0; seed < 8; ++seed) {
     Random random{seed};
     const Cells cells = RandomCells(seed * seed * 100, 150'000, random);
-    WriteCellsCsv("a.csv", cells);
-    WriteCellsGeoJson("a.geojson.gz", cells, {700, 90'000});
-    WriteCellsAsap("a.xml", cells);
+    WriteCellsCsv("a.csv", {cells});
+    WriteCellsGeoJson("a.geojson.gz", {cells}, {700, 90'000});
+    WriteCellsAsap("a.xml", {cells});
     for (const std::string path : {"a.csv", "a.geojson.gz", "a.xml"}) {
       const Cells read = ReadCells(path);
       ASSERT_EQ(Centres(read), Centres(cells)) << path;
@@ -91,11 +95,24 @@ TEST_F(CellTables, ReadersInvertWriters) {
 }
 
 TEST_F(CellTables, GeoJsonIsWrittenAsQuPathCounts) {
-  WriteCellsGeoJson("a.geojson.gz", {{{1010, 2020}, 8, 8, 0.5, CellClass::kImmune}}, {1000, 2000});
+  WriteCellsGeoJson("a.geojson.gz", {Cells{{{1010, 2020}, 8, 8, 0.5, CellClass::kImmune}}},
+                    {1000, 2000});
   const Json feature = At(ReadRecord("a.geojson.gz"), "/features/0");
   EXPECT_EQ(At(feature, "/geometry/coordinates"), (Json{10, 20}));
   EXPECT_EQ(TextAt(feature, "/properties/objectType"), "detection");
   EXPECT_EQ(At(feature, "/properties/classification/color").size(), 3);
+}
+
+TEST_F(CellTables, AMeasurementStaysWithItsCell) {
+  CellTable table{.cells = {{.centre = {1, 2}}, {.centre = {3, 4}}, {.centre = {5, 6}}},
+                  .measurements = {{"roundness", 2, {0.25F, 0.5F, NAN}}}};
+  table.KeepIf([](const Cell& cell) { return cell.centre.x > 1; });
+  WriteCellsCsv("a.csv", table);
+  CellTable read{.measurements = {{"roundness"}}};
+  ReadCellsInto(read, "a.csv");
+  EXPECT_THAT(read.measurements[0].values, ElementsAre(0.5F, testing::IsNan()));
+  WriteCellsGeoJson("a.geojson.gz", table, {});
+  EXPECT_THAT(ReadText("a.geojson.gz"), HasSubstr(R"("roundness":0.5)"));
 }
 
 }  // namespace

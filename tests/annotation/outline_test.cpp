@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <tuple>
+
 #include "cdscore/annotation/read.h"
 #include "cdscore/slide/slide.h"
 #include "support/slides.h"
@@ -168,15 +173,15 @@ TEST_F(RealOutlines, CellsAreThoseOfTheSources) {
   EXPECT_EQ(read("qupath-geojson/qupath-multipoint.json").size(), 3);
   EXPECT_THAT(Centres(read("qupath-geojson/qupath-point.json")),
               ElementsAre(Point{26833.53, 15424.94}));
-  EXPECT_THAT(CountByClass(read("qupath-geojson/test_object_classification.geojson")),
+  EXPECT_THAT(BuiltInCounts(read("qupath-geojson/test_object_classification.geojson")),
               ElementsAre(0, 0, 1));
-  EXPECT_THAT(CountByClass(read("qupath-geojson/Single_cells.geojson")), ElementsAre(0, 0, 121));
+  EXPECT_THAT(BuiltInCounts(read("qupath-geojson/Single_cells.geojson")), ElementsAre(0, 0, 121));
   const Cells measured = read("qupath-measurements/test_object_detection.tsv");
-  EXPECT_THAT(CountByClass(measured), ElementsAre(0, 0, 9));
+  EXPECT_THAT(BuiltInCounts(measured), ElementsAre(0, 0, 9));
   EXPECT_EQ(measured.at(0).centre, (Point{30962 * 2, 477.76 * 2}));
   const Cells halo = read("halo-csv/tiny_halo.csv.gz");
   EXPECT_EQ(halo.size(), 10);
-  EXPECT_EQ(CountByClass(halo)[Index(CellClass::kTumor)], 8);
+  EXPECT_EQ(BuiltInCounts(halo)[Index(CellClass::kTumor)], 8);
   EXPECT_EQ(halo.at(0).centre, (Point{2121, 1092.5}));
 }
 

@@ -1,5 +1,6 @@
 #include "cdscore/cli/catalogue.h"
 #include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
 #include "support/slides.h"
 
 namespace cdscore {

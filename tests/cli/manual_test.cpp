@@ -1,7 +1,9 @@
 #include <regex>
 #include <sstream>
 
+#include "cdscore/core/error.h"
 #include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
 #include "support/slides.h"
 
 namespace cdscore {

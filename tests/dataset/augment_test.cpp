@@ -1,7 +1,8 @@
-#include "cdscore/dataset/augment.h"
-
+#include <algorithm>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
+#include "cdscore/dataset/augment.h"
 #include "cdscore/dataset/restain.h"
 #include "cdscore/dataset/stained_nuclei.h"
 #include "cdscore/image/mask.h"
@@ -19,8 +20,9 @@ Sample HeSample(int side) {
   for (int y = kSpacing / 2; y < side; y += kSpacing) {
     for (int x = kSpacing / 2; x < side; x += kSpacing) {
       cv::circle(sample.rgb, {x, y}, 5, {70, 50, 140}, cv::FILLED);
-      sample.labels.push_back({.centre = {x + 0.5, y + 0.5},
-                               .allowed = Label::Only(kClasses.at(sample.labels.size() % 3))});
+      sample.labels.push_back(
+          {.centre = {x + 0.5, y + 0.5},
+           .allowed = Label::Only(kBuiltInClasses.at(sample.labels.size() % 3))});
     }
   }
   return sample;
@@ -87,8 +89,11 @@ TEST(StainedNuclei, TheirDabSaysWhetherTheyAreStainedAndTheLabelTheirLineage) {
                    {.centre = {50, 10}, .allowed = Label::Only(CellClass::kTumor)},
                    {.centre = {70, 10}, .allowed = kAnyState}};
   LabelStainedNuclei(sample);
-  EXPECT_EQ(sample.labels[0].allowed, (CellStates{false, false, false, true}));
-  EXPECT_EQ(sample.labels[1].allowed, kStainedStates);
+  CellStates stained{};
+  stained[kStainedEpithelial] = true;
+  EXPECT_EQ(sample.labels[0].allowed, stained);
+  stained[Index(CellClass::kImmune)] = true;
+  EXPECT_EQ(sample.labels[1].allowed, stained);
   EXPECT_EQ(sample.labels[2].allowed, Label::Only(CellClass::kTumor));
   EXPECT_EQ(sample.labels[3].allowed, kUnstainedStates);
 }

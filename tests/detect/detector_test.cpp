@@ -1,9 +1,10 @@
 #include <opencv2/imgproc.hpp>
+
 #include "cdscore/annotation/read.h"
-#include "cdscore/core/point_grid.h"
 #include "cdscore/image/mask.h"
-#include "cdscore/slide/slide_view.h"
 #include "cdscore/image/tiff_writer.h"
+#include "cdscore/io/files.h"
+#include "cdscore/slide/slide_view.h"
 #include "support/slides.h"
 
 namespace cdscore {

@@ -1,11 +1,12 @@
+#include <memory>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/annotation/read.h"
 #include "cdscore/annotation/write.h"
 #include "cdscore/detect/likelihood.h"
 #include "cdscore/detect/peaks.h"
-#include "cdscore/image/image_codecs.h"
-#include "cdscore/workflow/models.h"
+#include "cdscore/io/files.h"
+#include "cdscore/nn/model_files.h"
 #include "support/slides.h"
 
 namespace cdscore {
@@ -45,7 +46,7 @@ TEST_F(Likelihood, RadialSymmetryPartsTouchingSpotsAndPlacesThem) {
 
 TEST_F(Likelihood, ItFindsOnlyImmuneCellsSoTheOtherCountsAreNull) {
   const SimulatedSlide slide = PutSlide("a.tif", 600, 0, {0.25});
-  WriteCellsCsv("truth.csv", slide.cells);
+  WriteCellsCsv("truth.csv", {slide.cells});
   Succeeds({"detect", "a.tif", "--model", "likelihood", "--regions",
             PutRegions("a.geojson", {{"Tumor", slide.tumor}})});
   const Json summary = ReadRecord("cdscore-out/a/summary.json");
@@ -66,7 +67,7 @@ TEST_F(Likelihood, ItFindsOnlyImmuneCellsSoTheOtherCountsAreNull) {
 
 TEST_F(Likelihood, ItLearnsFromCountsAndMinesItsFalseCells) {
   const SimulatedSlide slide = PutSlide("a.tif", 260, 0, {0.228});
-  WriteCellsCsv("b.csv", PutSlide("b.tif", 260, 1, {0.228}).cells);
+  WriteCellsCsv("b.csv", {PutSlide("b.tif", 260, 1, {0.228}).cells});
   Put("set.csv", "image,cells,count,split\na.tif,," + std::to_string(CountByClass(slide.cells)[0]) +
                      ",train\nb.tif,b.csv,,val\n");
   Put("recipe.yaml",

@@ -1,8 +1,8 @@
+#include "cdscore/core/random.h"
+#include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 #include "fuzz/targets.h"
 #include "support/slides.h"
-
-#include "cdscore/core/text.h"
 
 namespace cdscore {
 namespace {

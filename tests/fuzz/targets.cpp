@@ -1,21 +1,22 @@
-#include "fuzz/targets.h"
+#include <map>
+#include <memory>
 
+#include "cdscore/analysis/analysis_settings.h"
 #include "cdscore/annotation/read.h"
-#include "cdscore/batch/manifest.h"
+#include "cdscore/cohort/manifest.h"
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/dataset/mask_labels.h"
-#include "cdscore/nodes/scorer.h"
-#include "cdscore/slide/image_decoder.h"
 #include "cdscore/image/jpeg2000.h"
 #include "cdscore/image/mask_file.h"
+#include "cdscore/io/files.h"
+#include "cdscore/nodes/scorer.h"
+#include "cdscore/result/curve_file.h"
+#include "cdscore/slide/image_decoder.h"
 #include "cdscore/slide/ndpi_decoder.h"
-#include "cdscore/slide/slide_view.h"
 #include "cdscore/slide/tiff_decoder.h"
-#include "cdscore/spatial/curve.h"
 #include "cdscore/train/recipe.h"
-#include "cdscore/workflow/models.h"
-#include "cdscore/workflow/slide_job.h"
 #include "fuzz/seeds.h"
+#include "fuzz/targets.h"
 
 namespace cdscore {
 namespace {
@@ -29,7 +30,7 @@ void ReadMarks(const fs::path& file) {
 
 // Each reader gets its turn, whatever the others say.
 void ReadTables(const fs::path& file) {
-  const bool any = Accepts({ReadMarks}, file) + Accepts({Curve::Read}, file) +
+  const bool any = Accepts({ReadMarks}, file) + Accepts({ReadCurve}, file) +
                        Accepts({[](const fs::path& path) { Manifest::Read(path, ""); }}, file) +
                        Accepts({[](const fs::path& path) { ReadDataset(path, {}, {}); }}, file) >
                    0;
@@ -39,7 +40,7 @@ void ReadTables(const fs::path& file) {
 void ReadConfig(const fs::path& file) {
   struct {
     Recipe recipe;
-    DetectSettings detect;
+    AnalysisSettings detect;
   } settings;
   Options options;
   settings.recipe.Declare(options);

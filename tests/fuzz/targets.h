@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "cdscore/io/files.h"
+#include "cdscore/core/error.h"
 
 namespace cdscore {
 

@@ -1,5 +1,7 @@
 #include <opencv2/imgproc.hpp>
+
 #include "cdscore/annotation/polygons.h"
+#include "cdscore/core/random.h"
 #include "cdscore/image/morphology.h"
 #include "cdscore/slide/tiler.h"
 #include "support/slides.h"

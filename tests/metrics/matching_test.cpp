@@ -1,4 +1,11 @@
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <tuple>
+
+#include "cdscore/evaluation/evaluator.h"
 #include "cdscore/metrics/evaluation.h"
+#include "cdscore/result/evaluation_results.h"
 #include "support/support.h"
 
 namespace cdscore {
@@ -66,7 +73,7 @@ TEST(Matching, TheCurveEqualsMatchingAfreshAtEachThreshold) {
                   [&](const Cell& cell) { return cell.score < ScoreCurve::Threshold(step); });
     const Hits fresh = Confuse(truth, predictions, Match(Centres(truth), Centres(predictions), {8}))
                            .OfClass(CellClass::kTumor);
-    const Hits& traced = curve.steps[step].classes[Index(CellClass::kTumor)];
+    const Hits traced = curve.At(CellClass::kTumor, step);
     ASSERT_EQ(std::tie(traced.tp, traced.fp, traced.fn), std::tie(fresh.tp, fresh.fp, fresh.fn))
         << step;
   }
@@ -75,8 +82,10 @@ TEST(Matching, TheCurveEqualsMatchingAfreshAtEachThreshold) {
 Cell Mark(double x, CellClass type, float score = NAN) { return {{x, 0}, 0, 0, score, type}; }
 
 Json Figures(const Cells& truth, const Cells& predictions,
-             const Completeness& complete = kAllComplete) {
-  return FiguresOf(CompareCells(truth, predictions, {}, {5}, complete).outcomes, complete);
+             const Completeness& complete = kEveryClass) {
+  const Outcomes outcomes = CompareCells(truth, predictions, {}, {5}, complete).outcomes;
+  return MetricsRecord(
+      CellEvaluation{.complete = complete, .total = CellMetrics::Of(outcomes, {}, complete)});
 }
 
 using enum CellClass;
@@ -126,8 +135,12 @@ TEST(Evaluation, IntervalsDrawWholeGroups) {
   // Of draws from two groups, a quarter hold only the first and a quarter only the second.
   const Outcomes exact{.images = 2, .true_counts = {3, 4}, .found_counts = {3, 4}};
   const Outcomes off{.images = 2, .true_counts = {3, 4}, .found_counts = {4, 7}};
-  EXPECT_EQ(At(BootstrapIntervals({exact, off}, kAllComplete), "/counts/mae"), (Json{0, 2}));
-  EXPECT_TRUE(BootstrapIntervals({off}, kAllComplete).is_null());
+  const auto interval_of = [](const std::vector<Outcomes>& groups) {
+    const NamedFigures figures = RatesWithIntervals(groups, {}, kEveryClass);
+    return std::ranges::find(figures, "counts.mae", &NamedFigure::name)->interval;
+  };
+  EXPECT_THAT(interval_of({exact, off}), testing::Optional(testing::FieldsAre(0, 2)));
+  EXPECT_FALSE(interval_of({off}));
 }
 
 }  // namespace

@@ -24,16 +24,16 @@ TEST(ObjectDice, WeighsEachObjectByAreaOnBothSides) {
 }
 
 TEST(Bootstrap, TheAucAndItsIntervalEqualScikitLearnsAndSciPys) {
-  const Json figures = WithIntervals(120, [](std::span<const int> drawn) {
+  const NamedFigures figures = WithIntervals(120, [](std::span<const int> drawn) {
     std::vector<ScoredCase> cases;
     for (const int i : drawn)
       cases.push_back({i * 37 % 50 / 50.0 + (i % 3 == 0 ? 0.35 : 0), i % 3 == 0});
-    return NamedFigures{{"/auc", AreaUnderRoc(cases)}};
+    return NamedFigures{{"auc", AreaUnderRoc(cases)}};
   });
-  EXPECT_NEAR(figures.at("auc"), 0.7884375, 1e-9);
+  EXPECT_NEAR(ValueOf(figures, "auc").value_or(0), 0.7884375, 1e-9);
   // SciPy draws other samples.
-  EXPECT_NEAR(At(figures, "/intervals/auc/0"), 0.700, 0.01);
-  EXPECT_NEAR(At(figures, "/intervals/auc/1"), 0.867, 0.01);
+  EXPECT_NEAR(figures[0].interval.value_or(Interval()).low, 0.700, 0.01);
+  EXPECT_NEAR(figures[0].interval.value_or(Interval()).high, 0.867, 0.01);
   EXPECT_EQ(AreaUnderRoc({{0.5, true}, {0.5, false}}), 0.5);
 }
 

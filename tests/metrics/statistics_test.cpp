@@ -1,5 +1,8 @@
-#include "cdscore/metrics/statistics.h"
+#include <opencv2/core.hpp>
+
+#include "cdscore/core/quantile.h"
 #include "cdscore/metrics/agreement.h"
+#include "cdscore/metrics/statistics.h"
 #include "support/support.h"
 
 namespace cdscore {
@@ -37,8 +40,14 @@ TEST(Statistics, ConstantCountsGiveNullNotNan) {
 
 // Regular and listwise are scikit-learn's kappa with and without the fourth class.
 TEST(Agreement, KappasEqualTheReferences) {
-  const Kappas kappas =
-      KappasOf({{{{30, 2, 1, 0, 4}, {3, 50, 9, 0, 6}, {0, 7, 40, 5, 8}, {}, {2, 5, 11, 0, 0}}}});
+  const cv::Matx<int, 4, 4> counts(30, 2, 1, 4, 3, 50, 9, 6, 0, 7, 40, 8, 2, 5, 11, 0);
+  constexpr std::array kSlots = {0, 1, 2, Confusion::kNone};
+  Confusion table;
+  for (int row = 0; row < 4; ++row) {
+    for (int column = 0; column < 4; ++column)
+      table.counts[kSlots[row]][kSlots[column]] = counts(row, column);
+  }
+  const Kappas kappas = KappasOf(table);
   ExpectFigure(kappas.regular, 0.5382413453797299);
   ExpectFigure(kappas.listwise, 0.7609244662125967);
   ExpectFigure(kappas.gwet, 0.7610436689300764);

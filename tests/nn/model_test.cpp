@@ -30,7 +30,7 @@ TEST(ModelFile, DamageIsRefused) {
   EXPECT_THAT(
       error_after([](Safetensors& file) { file.tensors["stem.weight"].shape[0] = 1LL << 60; }),
       HasSubstr("does not fit"));
-  EXPECT_THAT(error_after([](Safetensors& file) { file.metadata["format_version"] = "2"; }),
+  EXPECT_THAT(error_after([](Safetensors& file) { file.metadata["format_version"] = "3"; }),
               HasSubstr("later cdscore"));
   EXPECT_THAT(error_after([](Safetensors& file) { file.metadata["mpp"] = "0"; }), HasSubstr("mpp"));
   for (const size_t size : {0, 7, 100, 100'000})

@@ -69,7 +69,7 @@ TEST(NodeScorer, KeepsTheFeatureThatTellsAndSurvivesItsFile) {
   }
   EXPECT_EQ(PruneFeatures(table.features).size(), 5)
       << "constants go, and one of two with the same ranks";
-  Json search;
+  ScorerSearch search;
   NodeScorer scorer =
       TrainScorer(table, {.depths = {2}, .trees = {20}, .learning_rates = {0.3}}, search);
   ASSERT_EQ(scorer.columns.size(), 1);
@@ -79,7 +79,7 @@ TEST(NodeScorer, KeepsTheFeatureThatTellsAndSurvivesItsFile) {
   EXPECT_EQ(read.Score(table.features), scorer.Score(table.features));
   EXPECT_GT(read.Score(table.features)[1], 0.9);
   EXPECT_THAT((std::array{read.Verdict(0.3), read.Verdict(0.5), read.Verdict(0.8)}),
-              ElementsAre("none", "uncertain", "node"));
+              ElementsAre(NodeVerdict::kNone, NodeVerdict::kUncertain, NodeVerdict::kNode));
   EXPECT_THAT(ErrorOf([&] {
                 NodeScorer::Parse(ReplaceAll(scorer.Serialize(), R"(\"left_children\":[1,)",
                                              R"(\"left_children\":[99,)"));

@@ -1,11 +1,13 @@
 #include <tiffio.h>
+
 #include <opencv2/imgproc.hpp>
-#include "cdscore/core/text.h"
+
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/image/jpeg2000.h"
+#include "cdscore/image/tiff_writer.h"
+#include "cdscore/io/files.h"
 #include "cdscore/slide/openslide_decoder.h"
 #include "cdscore/slide/slide_view.h"
-#include "cdscore/image/tiff_writer.h"
 #include "support/slides.h"
 
 namespace cdscore {

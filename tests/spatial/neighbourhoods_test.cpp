@@ -23,12 +23,12 @@ TEST(Neighbourhoods, NestsHotspotsAndDistancesFindWhatWasPlanted) {
   AddGrid(cells, {{1400, 400}, {1600, 600}}, 20, CellClass::kImmune);
   const NestSplit split = SplitByNests(tissue, cells, {1});
   EXPECT_NEAR(split.nests.area_mm2, 1, 0.02);
-  EXPECT_EQ(split.nests.Immune(), 100);
-  EXPECT_EQ(split.stroma.Immune(), 100);
-  const Hotspot hottest = FindHotspots(tissue, CellIndex(cells), {1}).at(0);
-  EXPECT_EQ(hottest.census.Immune(), 100);
-  EXPECT_NEAR(hottest.census.area_mm2, std::numbers::pi * 0.0625, 1e-6);
-  const std::vector<double> distances = DistancesToTumorCells(cells, {0.5});
+  EXPECT_EQ(split.nests.Count(CellClass::kImmune), 100);
+  EXPECT_EQ(split.stroma.Count(CellClass::kImmune), 100);
+  const Hotspot hottest = FindHotspots(tissue, CellIndex(cells), CellClass::kImmune, {1}).at(0);
+  EXPECT_EQ(hottest.totals.Count(CellClass::kImmune), 100);
+  EXPECT_NEAR(hottest.totals.area_mm2, std::numbers::pi * 0.0625, 1e-6);
+  const std::vector<double> distances = DistancesToTumorCells(cells, CellClass::kImmune, {0.5});
   EXPECT_NEAR(distances.front(), std::hypot(5, 5) / 2, 1e-9);
   EXPECT_NEAR(distances.back(), std::hypot(595, 5) / 2, 1e-9);
   EXPECT_NEAR(Area(ProposeTumorOutline(tissue, cells, {1})), 1e6, 5e4);

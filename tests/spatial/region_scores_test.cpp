@@ -1,9 +1,14 @@
-#include "cdscore/spatial/region_scores.h"
-#include "cdscore/annotation/polygons.h"
-#include "cdscore/spatial/curve.h"
-#include "support/slides.h"
-
 #include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "cdscore/annotation/polygons.h"
+#include "cdscore/core/random.h"
+#include "cdscore/spatial/cell_contents.h"
+#include "cdscore/spatial/curve.h"
+#include "cdscore/spatial/region_scores.h"
+#include "support/slides.h"
 
 namespace cdscore {
 namespace {
@@ -16,7 +21,7 @@ RegionScores ScoreOf(const std::vector<Shape>& tissue, const Outlines& outlines,
   std::vector<Piece> pieces;
   pieces.reserve(tissue.size());
   for (const Shape& shape : tissue) pieces.push_back({static_cast<int>(pieces.size()) + 1, shape});
-  return ScoreRegions(CellIndex(cells), pieces, outlines, {}, kMpp);
+  return ScoreRegions(CellContents(CellIndex(cells), kMpp), pieces, outlines, {}, kMpp);
 }
 
 Cells ImmuneCells(int count, double side) {
@@ -28,29 +33,39 @@ Cells ImmuneCells(int count, double side) {
   return cells;
 }
 
-void ExpectArea(const Census& census, double square_microns, double share = 0.005) {
-  EXPECT_NEAR(census.area_mm2 * 1e6, square_microns, share * square_microns + 1e-3);
+int64_t Immune(const std::optional<RegionTotals>& totals) {
+  return totals.value_or(RegionTotals()).Count(CellClass::kImmune);
+}
+
+// Not a number for a region that is not there.
+double AreaMm2(const std::optional<RegionTotals>& totals) {
+  return totals ? totals->area_mm2 : NAN;
+}
+
+void ExpectArea(const std::optional<RegionTotals>& totals, double square_microns,
+                double share = 0.005) {
+  EXPECT_NEAR(AreaMm2(totals) * 1e6, square_microns, share * square_microns + 1e-3);
 }
 
 // `distance` is the true signed distance of a place, and `area_up_to` the tissue up to a distance.
 void ExpectCurve(const RegionScores& scores, const Cells& cells,
                  const std::function<double(Point)>& distance,
                  const std::function<double(double)>& area_up_to) {
-  std::vector<int64_t> counts(scores.curve.size());
+  std::vector<int64_t> counts(scores.bins.size());
   int64_t in_margin = 0;
   for (const Cell& cell : cells) {
     const double microns = distance(cell.centre);
     if (std::abs(microns) < 2000) ++counts[static_cast<size_t>(microns / 10 + 200)];
     in_margin += std::abs(microns) <= 500 ? 1 : 0;
   }
-  EXPECT_EQ(scores.total.margin.Immune(), in_margin);
+  EXPECT_EQ(Immune(scores.total.margin), in_margin);
   ExpectArea(scores.total.margin, area_up_to(500) - area_up_to(-500));
   ExpectArea(scores.total.core, area_up_to(-500));
   for (size_t bin = 0; bin < counts.size(); ++bin) {
     const double from = 10.0 * static_cast<double>(bin) - 2000;
     SCOPED_TRACE(from);
-    EXPECT_EQ(scores.curve[bin].Immune(), counts[bin]);
-    ExpectArea(scores.curve[bin], area_up_to(from + 10) - area_up_to(from), 0.02);
+    EXPECT_EQ(Immune(scores.bins[bin]), counts[bin]);
+    ExpectArea(scores.bins[bin], area_up_to(from + 10) - area_up_to(from), 0.02);
   }
 }
 
@@ -106,7 +121,7 @@ TEST(Margins, AnotherPieceIsNoPartOfTheMargin) {
   const RegionScores scores = ScoreOf({Rectangle(0, 0, 3000, 2000), Rectangle(0, 2150, 3000, 3000)},
                                       {Rectangle(-50, -50, 1500, 2080)});
   ExpectArea(scores.total.margin, 1000 * 2000);
-  EXPECT_EQ(scores.pieces.at(1).second.margin.area_mm2, 0);
+  EXPECT_EQ(AreaMm2(scores.pieces.at(1).second.margin), 0);
 }
 
 TEST(Margins, AnExcludedAreaMakesNoFrontAndCountsNowhere) {
@@ -114,10 +129,10 @@ TEST(Margins, AnExcludedAreaMakesNoFrontAndCountsNowhere) {
   const RegionScores scores =
       ScoreOf({Rectangle(0, 0, 2000, 2000)},
               {Rectangle(0, 0, 1000, 2000), Rectangle(1000, 0, 1300, 2000)}, cells);
-  EXPECT_EQ(scores.total.margin.area_mm2, 0);
+  EXPECT_EQ(AreaMm2(scores.total.margin), 0);
   ExpectArea(scores.total.core, 1000 * 2000);
   ExpectArea(scores.total.tissue, 1700 * 2000);
-  EXPECT_EQ(scores.total.tissue.Immune(), std::ranges::count_if(cells, [](const Cell& cell) {
+  EXPECT_EQ(Immune(scores.total.tissue), std::ranges::count_if(cells, [](const Cell& cell) {
               return cell.centre.x < 1000 || cell.centre.x >= 1300;
             }));
 }
@@ -137,10 +152,10 @@ TEST(Margins, APlantedProfileIsRecovered) {
                          (std::sqrt(SquaredDistance(cell.centre, centre)) - 1120) / 100, 2)));
   });
   Curve curve;
-  for (const Census& bin :
-       ScoreOf({Rectangle(0, 0, 4000, 4000)}, {Disc(centre, 1000)}, cells).curve)
-    curve.bins.push_back({MarginRule().CentreOf(curve.bins.size()), bin.area_mm2,
-                          static_cast<double>(bin.Immune())});
+  for (const RegionTotals& bin :
+       ScoreOf({Rectangle(0, 0, 4000, 4000)}, {Disc(centre, 1000)}, cells).bins)
+    curve.bins.push_back(
+        {MarginRule().CentreOf(curve.bins.size()), bin.area_mm2, static_cast<double>(Immune(bin))});
   const CurvePeak peak = FindPeak(curve).value_or(CurvePeak());
   EXPECT_NEAR(peak.distance.value, 120, 25);
   EXPECT_NEAR(peak.density, 5500, 400);

@@ -1,9 +1,10 @@
+#include <algorithm>
+
+#include "cdscore/core/random.h"
 #include "cdscore/stain/entropy.h"
 #include "cdscore/stain/macenko.h"
 #include "cdscore/stain/pixel_labels.h"
 #include "support/slides.h"
-
-#include <algorithm>
 
 namespace cdscore {
 namespace {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cdscore/core/error.h"
+#include "cdscore/io/files.h"
 #include "support/slides.h"
 
 namespace cdscore {

@@ -1,10 +1,10 @@
 #include "support/slides.h"
-
 #include "cdscore/annotation/write.h"
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/image/image_codecs.h"
-#include "cdscore/slide/tiff_file.h"
 #include "cdscore/image/tiff_writer.h"
+#include "cdscore/io/files.h"
+#include "cdscore/slide/tiff_file.h"
 
 namespace cdscore {
 

@@ -1,13 +1,18 @@
-#include "support/support.h"
-
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "cdscore/core/class_set.h"
 #include "cdscore/core/text.h"
+#include "cdscore/io/files.h"
 #include "cdscore/io/table_reader.h"
 #include "cdscore/metrics/tally.h"
+#include "support/support.h"
 
 namespace cdscore {
 
@@ -137,12 +142,17 @@ double MatchedShare(const Cells& a, const Cells& b, double radius, bool same_cla
 }
 
 void ExpectCountsWithin(const Cells& a, const Cells& b, double share) {
-  for (const CellClass type : kClasses) {
+  for (const CellClass type : kBuiltInClasses) {
     const auto count = [&](const Cells& cells) {
       return static_cast<double>(CountByClass(cells)[Index(type)]);
     };
-    EXPECT_NEAR(count(b), count(a), share * count(a)) << Name(type);
+    EXPECT_NEAR(count(b), count(a), share * count(a)) << ClassSet().Name(type);
   }
+}
+
+std::vector<int64_t> BuiltInCounts(const Cells& cells) {
+  const PerClass<int64_t> counts = CountByClass(cells);
+  return {counts.begin(), counts.begin() + kBuiltInClassCount};
 }
 
 Cells RandomCells(int count, double side, Random& random) {
@@ -153,7 +163,7 @@ Cells RandomCells(int count, double side, Random& random) {
             static_cast<float>(1 + quarters(20)),
             static_cast<float>(1 + quarters(20)),
             static_cast<float>(random.Below(101) / 100.0),
-            kClasses.at(random.Below(kClassCount))};
+            kBuiltInClasses.at(random.Below(kBuiltInClassCount))};
   }
   return cells;
 }

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "cdscore/core/cell.h"
+#include "cdscore/core/error.h"
 #include "cdscore/core/random.h"
-#include "cdscore/io/files.h"
 #include "cdscore/io/json.h"
 
 namespace cdscore {
@@ -83,6 +83,9 @@ std::vector<std::string> Tree(const fs::path& folder);
 // The share of cells that have a partner within `radius` pixels: their F1.
 double MatchedShare(const Cells& a, const Cells& b, double radius, bool same_class = false);
 void ExpectCountsWithin(const Cells& a, const Cells& b, double share);
+// Of immune, tumor and other.
+std::vector<int64_t> BuiltInCounts(const Cells& cells);
+
 Cells RandomCells(int count, double side, Random& random);
 
 }  // namespace cdscore

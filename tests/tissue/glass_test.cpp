@@ -1,5 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
+#include "cdscore/core/random.h"
+#include "cdscore/slide/white_balance.h"
 #include "cdscore/tissue/tissue_detection.h"
 #include "support/other_labs.h"
 #include "support/slides.h"

@@ -1,7 +1,10 @@
 #include <opencv2/imgproc.hpp>
+
+#include "cdscore/core/random.h"
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/image/tiff_writer.h"
 #include "cdscore/slide/slide_view.h"
+#include "cdscore/tissue/artefacts.h"
 #include "cdscore/tissue/focus.h"
 #include "cdscore/tissue/pieces.h"
 #include "cdscore/tissue/tissue_detection.h"

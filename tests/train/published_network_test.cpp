@@ -1,5 +1,7 @@
 #include "cdscore/annotation/write.h"
+#include "cdscore/core/error.h"
 #include "cdscore/detect/suppression.h"
+#include "cdscore/io/files.h"
 #include "cdscore/nn/anchors.h"
 #include "cdscore/nn/runtime.h"
 #include "cdscore/train/learner.h"
@@ -23,7 +25,7 @@ TEST_F(PublishedNetwork, ItsBackboneEqualsTimms) {
   const Architecture& architecture = ArchitectureNamed(model.architecture);
   NamedWeights weights = RandomWeights(architecture, 0);
   LoadBackbone(architecture, ReadBytes(file), file, weights);
-  model.weights = Learner(model.architecture, weights, "cpu").FoldedWeights();
+  model.weights = Learner(model.Design(), weights, "cpu").FoldedWeights();
   const std::vector<uint8_t> inverted = InvertedPattern();
   const Weights features = ActivationOf(model, "layer4.1.conv2", {inverted.data(), 96, 64});
 
@@ -49,7 +51,7 @@ TEST_F(PublishedNetwork, BoxCodesInvertAndOverlapIsOfTheWeakerBox) {
 }
 
 TEST_F(PublishedNetwork, LearnsAndRunsInThePapersTilingAndOurs) {
-  WriteCellsCsv("a.csv", PutSlide("a.tif", 240, 0, {0.23}).cells);
+  WriteCellsCsv("a.csv", {PutSlide("a.tif", 240, 0, {0.23}).cells});
   Put("recipe.yaml", "architecture: retinanet-resnet18\ndataset: [" +
                          Put("set.csv", "image,cells\na.tif,a.csv\n") +
                          "]\ncrop: 64\nbatch: 32\nphases: [{steps: 100, learning_rate: 0.001}]");

@@ -1,6 +1,10 @@
 #include <csignal>
+
 #include "cdscore/annotation/write.h"
-#include "cdscore/image/image_codecs.h"
+#include "cdscore/core/error.h"
+#include "cdscore/core/format.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/json.h"
 #include "cdscore/nn/model.h"
 #include "support/slides.h"
 
@@ -15,7 +19,7 @@ class Training : public InFolder {
     for (int i = 0; i < 4; ++i) {
       const std::string name = "data/" + std::to_string(i);
       const SimulatedSlide slide = PutSlide(name + ".tif", 400, i);
-      WriteCellsCsv(name + ".csv", slide.cells);
+      WriteCellsCsv(name + ".csv", {slide.cells});
       const std::string labels =
           i == 0 ? "," + std::to_string(CountByClass(slide.cells)[0]) : std::to_string(i) + ".csv,";
       manifest.append(std::to_string(i))
@@ -78,7 +82,7 @@ TEST_F(Training, FineTuningLearnsALabsOwnLabelsWithinAnnotatedFields) {
     const std::string name = std::to_string(i);
     Cells cells = PutSlide(name + ".tif", 600, i).cells;
     std::erase_if(cells, [](const Cell& cell) { return cell.centre.x >= 500; });
-    WriteCellsCsv(name + ".csv", cells);
+    WriteCellsCsv(name + ".csv", {cells});
   }
   PutRegions("left.geojson", {{"Field", Rectangle(0, 0, 500, 900)}});
   Put("lab.csv",
@@ -100,8 +104,8 @@ TEST_F(Training, FineTuningOnPositivesAloneKeepsTheOtherClassesAndSaysIfItDidNot
   for (int i = 0; i < 2; ++i) {
     const std::string name = std::to_string(i);
     Cells cells = PutSlide(name + ".tif", 600, i).cells;
-    KeepImmune(cells);
-    WriteCellsCsv(name + ".csv", cells);
+    ClassSet::OnlyImmune().DropOtherClasses(cells);
+    WriteCellsCsv(name + ".csv", {cells});
   }
   Put("lab.csv", "image,cells,split\n0.tif,0.csv,train\n1.tif,1.csv,val\n");
   Put("recipe.yaml",

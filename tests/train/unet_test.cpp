@@ -1,10 +1,10 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "cdscore/annotation/write.h"
+#include "cdscore/io/files.h"
+#include "cdscore/io/json.h"
 #include "cdscore/nn/encoders.h"
 #include "cdscore/nn/runtime.h"
-#include "cdscore/image/mask.h"
 #include "cdscore/train/starting_weights.h"
 #include "support/slides.h"
 
@@ -106,11 +106,22 @@ TEST_F(Unet, ThePapersRecipeTrainsOnlyTheDecoder) {
   Succeeds({"stain", "1.tif", "--model", "m/model.safetensors", "--stain", "he"});
 }
 
-TEST_F(Unet, AResNetEncoderTrainsAndPatienceEndsThePhase) {
+TEST_F(Unet, AResNetEncoderLearns) {
+  PutPairs();
+  Put("recipe.yaml",
+      "architecture: unet-resnet18\nstain: ihc\ncrop: 64\nbatch: 8\n"
+      "dataset: {path: pairs.csv, mask_value: 2}\nphases: [{steps: 100, learning_rate: 0.002}]");
+  Succeeds({"train", "--config", "recipe.yaml", "--out", "m"});
+  Succeeds({"evaluate", "--dataset", "pairs.csv", "--split", "val", "--mask-value", "2", "--model",
+            "m/model.safetensors"});
+  EXPECT_GT(NumberIn("cdscore-out/metrics.json", "/dice/object"), 0.6);
+}
+
+TEST_F(Unet, PatienceEndsThePhase) {
   PutPairs();
   // At this rate nothing is learnt, so some epoch is no better than the last.
   Put("recipe.yaml",
-      "architecture: unet-resnet18\ncrop: 64\nbatch: 2\nepoch_steps: 1\npatience: 1\n"
+      "architecture: unet-compact\ncrop: 64\nbatch: 2\nepoch_steps: 1\npatience: 1\n"
       "dataset: {path: pairs.csv, mask_value: 2}\nphases: [{steps: 30, learning_rate: 1e-9}]");
   Succeeds({"train", "--config", "recipe.yaml"});
   EXPECT_LT(ReadRecord("cdscore-out/training.json").at("history").size(), 30);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "cdscore/core/cell.h"
+#include "cdscore/core/cell_table.h"
 #include "cdscore/core/error.h"
 #include "cdscore/core/slide_frame.h"
 
@@ -24,10 +27,11 @@ struct MarkFile {
   fs::path path;
   std::string text;
   SlideFrame frame;
+  std::span<Measurement> measurements;  // further columns that a table must have, to be filled
 };
 
 // Our CSV, HALO's and the Zenodo record's boxes, the authors' boxes, and QuPath's tables.
-void ReadCellTable(MarkFile file, MarkSink& sink);
+void ReadTableOfMarks(MarkFile file, MarkSink& sink);
 void ReadGeoJson(const MarkFile& file, MarkSink& sink);
 // ImageScope, HALO, ASAP and NDPA.
 void ReadXmlMarks(const MarkFile& file, MarkSink& sink);

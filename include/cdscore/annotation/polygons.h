@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "cdscore/core/cell.h"
 #include "cdscore/core/error.h"
 #include "cdscore/core/geometry.h"
 
@@ -40,5 +41,8 @@ class ShapeIndex {
   struct Prepared;
   std::unique_ptr<Prepared> prepared_;
 };
+
+// Keeps the cells inside; all of them if `fields` is empty.
+void KeepWithin(const Shape& fields, Cells& cells);
 
 }  // namespace cdscore

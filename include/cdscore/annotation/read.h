@@ -1,9 +1,10 @@
 #pragma once
 
 #include "cdscore/annotation/class_names.h"
-#include "cdscore/core/error.h"
+#include "cdscore/core/cell_table.h"
 #include "cdscore/core/region.h"
 #include "cdscore/core/slide_frame.h"
+#include "cdscore/io/options.h"
 
 namespace cdscore {
 
@@ -11,7 +12,11 @@ namespace cdscore {
 
 // Points, detections, and outlines no larger than a cell. A class name that is not known is an
 // error.
-Cells ReadCells(const fs::path& path, const SlideFrame& frame = {}, const ClassMap& classes = {});
+Cells ReadCells(const fs::path& path, const SlideFrame& frame = {}, const ClassMap& aliases = {},
+                const ClassSet& classes = {});
+
+// Fills a table that has its classes and the names of its measurements from our own CSV.
+void ReadCellsInto(CellTable& table, const fs::path& path);
 
 // Outlines with an area, repaired where they cross themselves. Points, lines and detections are not
 // regions.
@@ -23,11 +28,5 @@ Shape ReadFields(const fs::path& path, const SlideFrame& frame = {});
 class Options;
 // Where the setting is false, SlideFrame::qupath_origin is to be zero.
 void DeclareQuPathCrop(Options& options, bool& crop);
-
-// By its extension alone, for picking such files out of a folder.
-bool IsNamedLikeAnnotation(const fs::path& path);
-
-// The name by which it pairs with a slide: "a" for a.geojson.gz, and for a.ndpi.ndpa.
-std::string AnnotationName(const fs::path& path);
 
 }  // namespace cdscore

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <string>
+
 #include "cdscore/core/cell.h"
+#include "cdscore/core/cell_table.h"
 #include "cdscore/core/error.h"
 #include "cdscore/core/region.h"
 
@@ -10,11 +13,11 @@ namespace cdscore {
 uint32_t ColourOf(CellClass type);
 
 // Places keep 2 decimals and scores 4. `origin` is SlideFrame::qupath_origin.
-void WriteCellsCsv(const fs::path& path, const Cells& cells);
+void WriteCellsCsv(const fs::path& path, const CellTable& table);
 // Gzipped points, as QuPath detections.
-void WriteCellsGeoJson(const fs::path& path, const Cells& cells, Point origin);
-void WriteCellsAsap(const fs::path& path, const Cells& cells);
-void WriteCellsParquet(const fs::path& path, const Cells& cells);
+void WriteCellsGeoJson(const fs::path& path, const CellTable& table, Point origin);
+void WriteCellsAsap(const fs::path& path, const CellTable& table);
+void WriteCellsParquet(const fs::path& path, const CellTable& table);
 
 // As QuPath annotations, each of the class that the region is named.
 std::string RegionsGeoJson(const Regions& regions, Point origin, uint32_t colour);

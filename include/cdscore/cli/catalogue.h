@@ -1,14 +1,15 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "cdscore/workflow/command.h"
+#include "cdscore/commands/command.h"
 
 namespace cdscore {
 
 struct CatalogueEntry {
-  const char* name;  // such as "detect" or "cohort run"
-  const char* section;
+  const char* name;     // such as "detect" or "cohort run"
+  const char* section;  // empty for a command that the help leaves out
   const char* summary;
   const char* example;
   std::unique_ptr<Command> (*make)();  // null for a name that only groups others

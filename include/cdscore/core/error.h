@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "cdscore/core/format.h"
-
 namespace cdscore {
 
 namespace fs = std::filesystem;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cdscore/core/format.h"
 
@@ -22,6 +23,7 @@ std::string NameKey(std::string_view name);
 std::string NameKeyWithoutNumber(std::string_view name);
 
 std::string Join(std::span<const std::string> parts, std::string_view separator = ", ");
+std::vector<std::string> Split(std::string_view text, char separator);
 std::string ReplaceAll(std::string text, std::string_view from, std::string_view to);
 
 // The candidate that the fewest edits turn `name` into.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cdscore/annotation/class_names.h"
 #include "cdscore/io/options.h"
 
@@ -8,13 +12,14 @@ namespace cdscore {
 // How to read one data set's labels.
 struct LabelSettings {
   ClassMap classes;
-  std::vector<std::string> complete = ClassNames();
+  std::optional<std::vector<std::string>> complete;
   std::string cells_column = "cells";
   std::optional<int> mask_value;
   std::string marker;
 
   void Declare(Options& options);
-  PerClass<bool> CompleteClasses() const;
+  // Throws if `complete` names a class that is not among them.
+  PerClass<bool> CompleteClasses(const ClassSet& among) const;
 };
 
 struct DatasetEntry {

@@ -1,28 +1,28 @@
 #pragma once
 
+#include <array>
 #include <opencv2/core.hpp>
+#include <vector>
 
 #include "cdscore/core/cell.h"
 #include "cdscore/slide/white_balance.h"
 
 namespace cdscore {
 
-// What a cell can be to a network. The first three are the classes, as a T-cell marker shows them.
-// Only a network that tells stain from lineage knows the fourth: a stained epithelial cell.
-inline constexpr int kStainedEpithelial = kClassCount;
-inline constexpr int kStateCount = kClassCount + 1;
+// What a cell can be to a network: one of the classes, as a T-cell marker shows them, or a stained
+// epithelial cell. Only a network that tells stain from lineage knows that last state.
+inline constexpr int kStainedEpithelial = kMaxClasses;
+inline constexpr int kStateCount = kMaxClasses + 1;
 using CellStates = std::array<bool, kStateCount>;
 
-inline constexpr CellStates kAnyState = {true, true, true, true};
-inline constexpr CellStates kStainedStates = {true, false, false, true};
-inline constexpr CellStates kUnstainedStates = {false, true, true, false};
-inline constexpr PerClass<bool> kAnyClass = {true, true, true};
+inline constexpr auto kAnyState = FilledWith<CellStates>(true);
+inline constexpr CellStates kUnstainedStates = {false, true, true};
 
 // The class of a cell in each state; see MarksImmuneCells().
 inline CellClass ClassOfState(int state, bool immune_marker) {
-  if (kStainedStates.at(state) && immune_marker) return CellClass::kImmune;
-  const bool epithelial = state == Index(CellClass::kTumor) || state == kStainedEpithelial;
-  return epithelial ? CellClass::kTumor : CellClass::kOther;
+  if (state == kStainedEpithelial) return immune_marker ? CellClass::kImmune : CellClass::kTumor;
+  const auto type = static_cast<CellClass>(state);
+  return type == CellClass::kImmune && !immune_marker ? CellClass::kOther : type;
 }
 
 // What is known about one place of a training image.
@@ -45,9 +45,9 @@ struct Label {
 struct Sample {
   cv::Mat rgb;
   std::vector<Label> labels;
-  PerClass<bool> complete = kAnyClass;  // classes that have a label wherever they occur
-  cv::Mat annotated;                    // zero where nobody looked; empty if that is nowhere
-  cv::Mat mask;                         // how much of each pixel a U-Net should mark; may be empty
+  PerClass<bool> complete = kEveryClass;  // classes that have a label wherever they occur
+  cv::Mat annotated;                      // zero where nobody looked; empty if that is nowhere
+  cv::Mat mask;  // how much of each pixel a U-Net should mark; may be empty
   bool immune_marker = true;
   cv::Vec3b glass = kStandardGlass;
   cv::Mat in_twin;  // of a crop that has a twin: not zero where that shows the same place

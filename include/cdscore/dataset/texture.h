@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "cdscore/core/random.h"
+#include "cdscore/slide/decoder.h"
 
 namespace cdscore {
 

@@ -1,5 +1,12 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cdscore/core/cell_table.h"
+#include "cdscore/detect/cell_measurements.h"
 #include "cdscore/detect/suppression.h"
 #include "cdscore/nn/runtime.h"
 #include "cdscore/slide/snapshot.h"
@@ -25,6 +32,7 @@ struct SearchArea {
   std::function<void(const SlideView&, const Tile&, const cv::Mat& window)> inspect;
   std::string progress_label;  // empty for no progress
   bool immune_marker = true;   // see MarksImmuneCells()
+  std::vector<CellMeasurement> measurements;
 };
 
 // Finds the cells on a slide with one model.
@@ -35,7 +43,9 @@ class Detector {
   // The cells whose centres lie in the mask, in level-0 pixels, rounded as they will be stored.
   // The order and every bit are the same for any number of threads. With `keep_weak`, scores go
   // down to kLowestScore instead of the model's thresholds.
-  Cells Detect(const SearchArea& area, bool keep_weak = false) const;
+  CellTable Detect(const SearchArea& area, bool keep_weak = false) const;
+
+  const Model& GetModel() const { return model_; }
 
   // For a likelihood model: a field with the map laid over it.
   Snapshot ShowLikelihood(const Slide& slide, Mpp mpp, const Box& area) const;

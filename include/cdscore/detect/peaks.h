@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core.hpp>
+#include <vector>
 
 #include "cdscore/nn/runtime.h"
 
@@ -15,9 +16,11 @@ struct Peak {
   float width = 0;
   float height = 0;
   float presence = 0;  // P(cell)
-  // P(stained | cell) on IHC, and P(lymphocyte | cell) on H&E.
+  // P(the scored class | cell): on IHC a stained cell, and on H&E a lymphocyte.
   float positive = 0;
   float epithelial = 0;  // P(epithelial | cell)
+  CellClass scored = CellClass::kImmune;
+  CellClass otherwise = CellClass::kOther;  // the likeliest of the other classes
 
   // P(a positive cell).
   float Positive() const { return presence * positive; }
@@ -33,7 +36,7 @@ std::vector<HeadMaps> RunNetwork(const Runtime& runtime, const cv::Mat& rgb);
 
 // The strongest anchor within each `radius`, with the place, size and class averaged over the
 // anchors that it suppressed.
-std::vector<Peak> FindPeaks(const HeadMaps& maps, CellHead head, double radius);
+std::vector<Peak> FindPeaks(const HeadMaps& maps, const Architecture& architecture, double radius);
 
 // Of floats.
 cv::Mat Sigmoid(const cv::Mat& logits);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
+#include <functional>
+
 #include "cdscore/detect/detector.h"
-#include "cdscore/stain/pixel_labels.h"
 
 namespace cdscore {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <span>
+#include <vector>
 
 #include "cdscore/core/cell.h"
 
@@ -20,9 +22,13 @@ struct SuppressionRule {
   bool OverlapsEnough(const Cell& stronger, const Cell& weaker) const;
 };
 
-// The cells that survive, in their order. Where `groups` are given, cells of one group leave each
-// other alone.
-Cells SuppressWeaker(const Cells& cells, SuppressionRule rule, std::span<const int> groups = {});
+// The indices of the cells that survive, in their order. Where `groups` are given, cells of one
+// group leave each other alone.
+std::vector<size_t> Survivors(const Cells& cells, SuppressionRule rule,
+                              std::span<const int> groups = {});
+
+// Those cells themselves.
+Cells SuppressWeaker(const Cells& cells, SuppressionRule rule);
 
 // The cells that none of `stronger` suppresses, in their order.
 Cells Unsuppressed(const Cells& cells, const Cells& stronger, SuppressionRule rule);

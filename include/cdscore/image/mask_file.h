@@ -5,6 +5,8 @@
 #include <memory>
 #include <mutex>
 #include <opencv2/core.hpp>
+#include <string>
+#include <vector>
 
 #include "cdscore/core/error.h"
 #include "cdscore/core/units.h"

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "cdscore/core/error.h"
 #include "cdscore/io/files.h"
 
 namespace cdscore {
@@ -14,6 +16,9 @@ std::string Base64(std::string_view bytes);
 // Identifies a file's content in constant time: the hash of all of a file up to 16 MB, and of the
 // size and 128 evenly spread samples of a larger one.
 std::string Fingerprint(const fs::path& path);
+
+// The same for several, for the digest of a result's inputs. An empty path gives "".
+std::vector<std::string> Fingerprints(const std::vector<fs::path>& files);
 
 // A part of a gzip stream. Parts are packed independently, so threads can share the work.
 struct DeflatedPart {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cdscore/core/error.h"
 #include "cdscore/io/json.h"
 
 namespace cdscore {

@@ -29,7 +29,12 @@ Json ReadRecord(const fs::path& path);
 // A negative indent gives one line. Bytes that are not UTF-8 become U+FFFD.
 std::string Dump(const Json& json, int indent = 2);
 
-inline Json OrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
+template <typename T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+// Only result/ reads results by these three; all else has their types.
 
 // The value at a JSON pointer such as "/counts/immune", or null.
 const Json& At(const Json& json, std::string_view pointer);

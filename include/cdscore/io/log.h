@@ -9,6 +9,7 @@ namespace cdscore {
 
 enum class Verbosity : uint8_t { kQuiet, kNormal, kVerbose };
 void SetVerbosity(Verbosity verbosity);
+Verbosity GetVerbosity();
 
 // One line each, on standard error. Errors and warnings show even when quiet. In a batch log the
 // others start with the time.

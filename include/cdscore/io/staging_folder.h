@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "cdscore/core/error.h"
 #include "cdscore/io/file_lock.h"
 
 namespace cdscore {

@@ -13,11 +13,10 @@ struct Table {
   std::vector<std::vector<Json>> rows;
 };
 
-// A row for each entry of a JSON array. A column is its name and a JSON pointer into the entry.
-Table TableOf(const Json& entries, const std::vector<std::pair<std::string, std::string>>& columns);
-
-// The same with a column for each key of the first entry.
-Table TableOf(const Json& entries);
+// A row for each object, and a column for each key of the first. All have the same keys.
+Table TableOf(const std::vector<Json>& objects);
+// The same with the keys of `example`, so that a table without rows has its header.
+Table TableOf(const std::vector<Json>& objects, const Json& example);
 
 // Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string ToCsv(const Table& table);

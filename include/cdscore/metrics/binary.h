@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cdscore/metrics/statistics.h"
+#include <vector>
+
+#include "cdscore/metrics/tally.h"
 
 namespace cdscore {
 

@@ -1,19 +1,34 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "cdscore/io/json.h"
 #include "cdscore/metrics/statistics.h"
 
 namespace cdscore {
 
-// By JSON pointer.
-using NamedFigures = std::vector<std::pair<std::string, Figure>>;
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
 
-Json ToJson(const NamedFigures& figures);
-std::vector<std::string> NamesOf(const NamedFigures& figures);
-// All but the kappa, under `prefix`.
+struct NamedFigure {
+  std::string name;  // as users see it, such as "detection.f1"
+  Figure value;
+  std::optional<Interval> interval;
+};
+
+using NamedFigures = std::vector<NamedFigure>;
+
+// Nothing if no figure has the name.
+Figure ValueOf(const NamedFigures& figures, std::string_view name);
+
+// All but the kappa, each named after `prefix`.
 void AddAgreement(NamedFigures& figures, const std::string& prefix,
                   const CountAgreement& agreement);
 
@@ -22,16 +37,14 @@ inline constexpr int kBootstrapDraws = 2000;
 // Gives the same names in the same order for any choice of groups. Safe from any thread.
 using FiguresOfGroups = std::function<NamedFigures(std::span<const int> groups)>;
 
-// For each figure [low, high]: the central 95% over draws of whole groups, with a fixed seed. Null
-// for fewer than two groups.
-Json Bootstrap(size_t groups, const FiguresOfGroups& figures);
-
-// The figures of all groups, with their "intervals".
-Json WithIntervals(size_t groups, const FiguresOfGroups& figures);
+// The figures of all groups, each with the central 95% over draws of whole groups, from a fixed
+// seed. Fewer than two groups give no intervals.
+NamedFigures WithIntervals(size_t groups, const FiguresOfGroups& figures);
 
 // The same for items that each belong to a named group.
 template <typename Item, typename Figures>
-Json WithIntervals(const std::vector<Item>& items, std::string Item::* group, Figures figures) {
+NamedFigures WithIntervals(const std::vector<Item>& items, std::string Item::* group,
+                           Figures figures) {
   std::map<std::string, std::vector<const Item*>> by_name;
   for (const Item& item : items) by_name[item.*group].push_back(&item);
   std::vector<std::vector<const Item*>> groups;

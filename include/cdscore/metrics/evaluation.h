@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
+#include <vector>
 
-#include "cdscore/io/json.h"
+#include "cdscore/core/class_set.h"
 #include "cdscore/metrics/bootstrap.h"
 #include "cdscore/metrics/statistics.h"
 
@@ -16,7 +19,7 @@ struct Outcomes {
   Confusion confusion;
   ScoreCurve curve;
   bool unscored = false;  // some predictions have no score, so the curve means nothing
-  // Of immune cells, for each image where the truth gives one.
+  // Of the scored class, for each image where the truth gives one.
   std::vector<double> true_counts;
   std::vector<double> found_counts;
 
@@ -32,13 +35,40 @@ struct CellComparison {
 CellComparison CompareCells(const Cells& truth, const Cells& predictions, const Cells& weak,
                             MatchingProtocol protocol, const Completeness& complete);
 
-// Rows by name, each with its columns by name.
-Json ToJson(const Confusion& confusion);
+// A figure that needs a class which the truth marks only in part is undefined.
+struct ClassMetrics {
+  Hits hits;
+  Figure precision;
+  Figure recall;
+  Figure f1;
+  Figure ap;
+  Figure ap_fine;
+  Figure best_threshold;
+};
 
-// The figures of metrics.json. Those that need a class which the truth marks only in part are null.
-Json FiguresOf(const Outcomes& outcomes, const Completeness& complete);
+struct CellMetrics {
+  int images = 0;
+  std::optional<Confusion> confusion;  // where the truth marks cells
+  ClassMetrics detection;              // whatever the class; it has no AP
+  std::map<CellClass, ClassMetrics> classes;
+  Figure map;
+  Figure map_fine;
+  Figure mean_class_f1;
+  Figure class_agreement;
+  Figure tumor_other_agreement;
+  // Of the scored class, over the images where the truth gives a count.
+  size_t counted_images = 0;
+  Figure mean_true_count;
+  Figure mean_found_count;
+  CountAgreement counts;
 
-// For each figure that is no count; see Bootstrap().
-Json BootstrapIntervals(const std::vector<Outcomes>& groups, const Completeness& complete);
+  static CellMetrics Of(const Outcomes& outcomes, const ClassSet& classes,
+                        const Completeness& complete);
+  // All that is neither a count nor a threshold.
+  NamedFigures Rates(const ClassSet& names) const;
+};
+
+NamedFigures RatesWithIntervals(const std::vector<Outcomes>& groups, const ClassSet& classes,
+                                const Completeness& complete);
 
 }  // namespace cdscore

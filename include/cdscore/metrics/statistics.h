@@ -3,8 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "cdscore/core/geometry.h"
-#include "cdscore/core/quantile.h"
 #include "cdscore/metrics/tally.h"
 
 namespace cdscore {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "cdscore/core/cell.h"
 #include "cdscore/metrics/matching.h"
@@ -23,11 +26,11 @@ struct Hits {
   Hits& operator+=(const Hits& other);
 };
 
-// Rows are the truth and columns the prediction: the three classes, unknown, and no partner.
+// Rows are the truth and columns the prediction: the classes, unknown, and no partner.
 struct Confusion {
   static constexpr int kUnknown = Index(CellClass::kUnknown);
-  static constexpr int kNone = 4;
-  std::array<std::array<int64_t, 5>, 5> counts{};
+  static constexpr int kNone = kUnknown + 1;
+  std::array<std::array<int64_t, kNone + 1>, kNone + 1> counts{};
 
   Hits Detection() const;
   Hits OfClass(CellClass type) const;
@@ -43,21 +46,20 @@ struct Confusion {
 // Which classes the truth marks wherever they occur. An unpaired prediction of another class may
 // be right, so it is not counted.
 using Completeness = PerClass<bool>;
-inline constexpr Completeness kAllComplete = {true, true, true};
 
 // A truth of class diverse, and its partner, count nowhere.
 Confusion Confuse(const Cells& truth, const Cells& predictions, std::span<const int> partners,
-                  const Completeness& complete = kAllComplete);
+                  const Completeness& complete = kEveryClass);
 
 // Hits at the score thresholds 0, 0.01, ... 1, matched afresh at each.
 struct ScoreCurve {
   static constexpr int kSteps = 100;
-  struct Step {
-    Hits detection;
-    PerClass<Hits> classes;
-  };
-  std::array<Step, kSteps + 1> steps{};
+  using Steps = std::array<Hits, kSteps + 1>;
 
+  Steps detection{};
+  std::vector<Steps> classes;  // as far as there are cells of them
+
+  Hits At(CellClass type, int step) const;
   static float Threshold(int step) { return static_cast<float>(step / 100.0); }
   // Over every `stride`-th threshold: 10 gives the paper's AP and 1 the fine one.
   Figure AveragePrecision(CellClass type, int stride) const;
@@ -69,7 +71,7 @@ struct ScoreCurve {
 
 // Every prediction must have a score. Leaves in `partners`, if given, the pairing of them all.
 ScoreCurve TraceScoreCurve(const Cells& truth, const Cells& predictions, MatchingProtocol protocol,
-                           const Completeness& complete = kAllComplete,
+                           const Completeness& complete = kEveryClass,
                            std::vector<int>* partners = nullptr);
 
 }  // namespace cdscore

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "cdscore/core/units.h"
-
 #include "cdscore/core/cell.h"
+#include "cdscore/core/class_set.h"
+#include "cdscore/core/units.h"
 
 namespace cdscore {
 
@@ -86,14 +86,17 @@ struct Architecture {
   int largest_tile = 4096;
   TensorShapes frozen;  // the tensors of its transformer stages
   CellHead head = CellHead::kClasses;
+  ClassSet classes;
 
   // Each set of a convolution's weights once.
   std::vector<const Layer*> WeightedLayers() const;
 };
 
 std::vector<std::string> ArchitectureNames();
-// Throws for a name that it does not know.
+// With its usual classes. Throws for a name that it does not know.
 const Architecture& ArchitectureNamed(const std::string& name);
+// Throws too if it cannot have these classes. Only `compact` can have any.
+const Architecture& ArchitectureNamed(const std::string& name, const ClassSet& classes);
 
 // The other networks' input is (255 - RGB) * kInputScale, so that zero padding looks like glass.
 inline constexpr double kInputScale = 1.0 / 64;
@@ -107,7 +110,7 @@ enum HeadChannel : uint8_t {
   kClassLogits = 5,  // with CellHead::kClasses, of P(class | cell)
   kStained = 5,      // otherwise the logit of P(stained | cell)
   kEpithelial = 6,   // and that of P(epithelial | cell)
-  kMaxHeadChannels = 8,
+  kMaxHeadChannels = kClassLogits + kMaxClasses,
 };
 inline constexpr double kAnchorSide = 14;
 

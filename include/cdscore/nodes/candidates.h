@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "cdscore/core/geometry.h"
 #include "cdscore/core/units.h"
-#include "cdscore/nodes/shape.h"
 
 namespace cdscore {
 

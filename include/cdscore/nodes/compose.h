@@ -1,7 +1,10 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/core/random.h"
-#include "cdscore/slide/overview.h"
+#include "cdscore/core/units.h"
 
 namespace cdscore {
 

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/nodes/compose.h"
 #include "cdscore/nodes/scorer_training.h"
+#include "cdscore/result/training_record.h"
 #include "cdscore/train/training_data.h"
 
 namespace cdscore {
@@ -25,7 +29,7 @@ TrainingSource UnetSource(const NodeData& data);
 
 // Gives a trained U-Net its scorer. Returns the record of the search, the band and the figures on
 // the slides that set it.
-Json AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
-               const std::string& device);
+ScorerSearch AddScorer(Model& model, const NodeData& data, const BoosterGrid& grid,
+                       const std::string& device);
 
 }  // namespace cdscore

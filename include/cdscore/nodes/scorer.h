@@ -1,8 +1,13 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "cdscore/core/node.h"
 #include "cdscore/io/json.h"
 #include "cdscore/nodes/booster.h"
 #include "cdscore/nodes/candidates.h"
+#include "cdscore/result/model_record.h"
 
 namespace cdscore {
 
@@ -27,13 +32,12 @@ struct NodeScorer {
   // From Model::node_scorer. Throws an Error that names no file.
   static NodeScorer Parse(const std::string& text);
   std::string Serialize() const;
-  // The band, and the importance of each feature.
-  Json Describe() const;
+  NodeScorerRecord Describe() const;
 
   std::vector<float> Score(const std::vector<Features>& features) const {
     return booster.Predict(ToRows(features, columns));
   }
-  std::string Verdict(double slide_score) const;
+  NodeVerdict Verdict(double slide_score) const;
 };
 
 }  // namespace cdscore

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "cdscore/io/options.h"
 #include "cdscore/nodes/scorer.h"
+#include "cdscore/result/training_record.h"
 
 namespace cdscore {
 
@@ -29,7 +32,7 @@ std::vector<ScaledFeature> PruneFeatures(const std::vector<Features>& features);
 
 // Prunes, eliminates features recursively and searches the grid, each by the AUC of 10-fold
 // cross-validation. `search` gets the record of that. The band is left to be set.
-NodeScorer TrainScorer(const CandidateTable& table, const BoosterGrid& grid, Json& search);
+NodeScorer TrainScorer(const CandidateTable& table, const BoosterGrid& grid, ScorerSearch& search);
 
 // From the 5th percentile of the scores of slides with nodes to the 95th of those without, or the
 // other way round. Neither list is empty.

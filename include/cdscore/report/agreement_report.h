@@ -1,15 +1,17 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/report/page.h"
+#include "cdscore/result/agreement_result.h"
 
 namespace cdscore {
 
-// From a list in agreement.json whose entries have `a`, `b` and the kappas.
-Table KappaTable(const Json& pairs);
-// Each rater's count and its difference from the mean of all, by class.
-Table RaterCountTable(const Json& agreement);
-std::string AgreementProtocolText(const Json& protocol);
+Table KappaTable(const std::vector<RaterPair>& pairs);
 
-Page AgreementReport(const Json& agreement);
+std::string ProtocolText(const AgreementResult& agreement);
+
+Page AgreementReport(const AgreementResult& agreement);
 
 }  // namespace cdscore

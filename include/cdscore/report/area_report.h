@@ -1,11 +1,10 @@
 #pragma once
 
 #include "cdscore/report/page.h"
-#include "cdscore/spatial/area_scores.h"
+#include "cdscore/result/slide_result.h"
 
 namespace cdscore {
 
-// The page of a `stain` result. The summary holds the scores' record.
-Page AreaReport(const Detection& detection, const Scores& scores, const AreaTally& tally);
+Page AreaReport(const SlideResult& result);
 
 }  // namespace cdscore

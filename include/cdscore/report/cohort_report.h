@@ -1,24 +1,32 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/report/page.h"
-#include "cdscore/spatial/curve.h"
+#include "cdscore/result/slide_status.h"
 
 namespace cdscore {
 
-// What the cohort's page shows of one slide.
+// What a cohort's page shows of one slide.
 struct CohortSlide {
   std::string name;
   std::string marker;
   std::string batch;
   fs::path folder;
-  std::string problem;  // why it is not done; empty if it is
-  Json summary;
-  Json scores;
+  SlideState state;
   Curve curve;
 };
 
+struct CohortOverview {
+  std::vector<CohortSlide> slides;
+  Measure measure;
+  Table patients;
+  std::string reference;  // what the percentiles are taken in, in words
+  std::vector<std::string> warnings;
+};
+
 // Its size does not grow with the cohort, but for a dot a slide.
-Page CohortReport(const std::vector<CohortSlide>& slides, const Json& record, const Table& patients,
-                  const Measure& measure);
+Page CohortReport(const CohortOverview& cohort);
 
 }  // namespace cdscore

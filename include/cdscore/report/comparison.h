@@ -1,12 +1,15 @@
 #pragma once
 
-#include "cdscore/metrics/statistics.h"
+#include <string>
+#include <vector>
+
 #include "cdscore/report/page.h"
+#include "cdscore/result/evaluation_results.h"
 
 namespace cdscore {
 
-// The figures at these JSON pointers, with their intervals. Those that are null are left out.
-Table FiguresWithIntervals(const Json& metrics, const std::vector<std::string>& pointers);
+// With their intervals. Those that are undefined are left out.
+Table FigureTable(const NamedFigures& figures);
 
 // Measured values against a reference; the labels name them on the axes.
 struct Comparison {
@@ -21,7 +24,7 @@ void AddComparisonPlots(Page& page, const Comparison& comparison, const std::str
                         const std::string& suffix = "");
 
 // How many images and groups there were, and how the intervals were made.
-std::string SampleText(const Json& protocol);
-std::string IntervalText(const Json& protocol);
+std::string SampleText(const EvaluationProtocol& protocol, const std::string& method = "");
+std::string IntervalText(const EvaluationProtocol& protocol);
 
 }  // namespace cdscore

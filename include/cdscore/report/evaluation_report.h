@@ -1,7 +1,12 @@
 #pragma once
 
+#include <span>
+#include <string>
+#include <vector>
+
 #include "cdscore/metrics/evaluation.h"
 #include "cdscore/report/page.h"
+#include "cdscore/result/evaluation_results.h"
 #include "cdscore/slide/snapshot.h"
 
 namespace cdscore {
@@ -21,17 +26,17 @@ struct ErrorField {
                           std::span<const int> partners, const Completeness& complete, Mpp mpp);
 };
 
-// The headline figures of metrics.json with their intervals; those that are null are left out.
-Table HeadlineTable(const Json& metrics);
-// A row for each entry of a list in metrics.json, such as "per_image".
-Table BreakdownTable(const Json& entries);
+// The figures with their intervals, and each class's best threshold.
+Table HeadlineTable(const CellEvaluation& evaluation);
 // Each indication's APs beside the paper's. Without rows unless the data set is the paper's.
-Table PaperTable(const Json& metrics);
-Table ConfusionTable(const Json& confusion, const std::string& corner);
-std::string MatchingText(const Json& protocol);
-std::string ProtocolText(const Json& protocol);
+Table PaperTable(const CellEvaluation& evaluation);
+Table ConfusionTable(const Confusion& confusion, const ClassSet& classes,
+                     const std::string& corner);
 
-Page EvaluationReport(const Json& metrics, const Outcomes& pooled,
+std::string MatchingText(const MatchingRecord& matching);
+std::string ProtocolText(const CellEvaluation& evaluation);
+
+Page EvaluationReport(const CellEvaluation& evaluation, const Outcomes& pooled,
                       const std::vector<ErrorField>& worst);
 
 }  // namespace cdscore

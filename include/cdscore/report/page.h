@@ -1,7 +1,11 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/io/result_folder.h"
 #include "cdscore/report/plot.h"
+#include "cdscore/result/file_names.h"
 
 namespace cdscore {
 
@@ -17,9 +21,8 @@ class Page {
 
   void Heading(const std::string& text);
   void Paragraph(const std::string& text);
-  // These two take a JSON array of strings.
-  void Held(const Json& reasons);
-  void Warnings(const Json& warnings);
+  void Held(const std::vector<std::string>& reasons);
+  void Warnings(const std::vector<std::string>& warnings);
   // Large figures, each with a label.
   void Headlines(const std::vector<std::pair<std::string, Json>>& figures);
   // Shows the first `max_rows` rows, and says so if there are more.
@@ -32,7 +35,7 @@ class Page {
                Width width = Width::kHalf, bool with_data = true);
   void Markup(const std::string& markup);
 
-  void WriteTo(ResultFolder& result, const std::string& name = "report.html") const;
+  void WriteTo(ResultFolder& result, const std::string& name = kReportFile) const;
 
  private:
   std::string title_;

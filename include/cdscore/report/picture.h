@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cdscore/core/cell.h"
+#include <string>
+#include <vector>
+
 #include "cdscore/slide/snapshot.h"
 
 namespace cdscore {

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "cdscore/core/stain.h"
+#include <string>
+
 #include "cdscore/report/page.h"
-#include "cdscore/spatial/scores.h"
+#include "cdscore/result/slide_result.h"
 
 namespace cdscore {
 
-// `scores` may be null.
-Page SlideReport(const Detection& detection, const Scores* scores);
+// The page of any kind of result. `cell_scores` is null unless its cells were scored.
+Page SlideReport(const SlideResult& result, const Scores* cell_scores = nullptr);
 
-// A paragraph to paste into a paper. `settings` is null if nothing was scored.
-std::string MethodsParagraph(const Detection& detection, const ScoreSettings* settings);
+// The title, the line under it, and what holds the slide or is doubtful about it.
+Page StartSlidePage(const SlideSummary& summary, const std::string& analysis);
 
 }  // namespace cdscore

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/report/page.h"
+#include "cdscore/result/study_results.h"
 
 namespace cdscore {
 
-// `rows` are those of results.csv, as objects.
-
 // The mean and deviation over repeats, of every figure that the data set has.
-Table StudySummary(const Json& rows);
+Table StudySummary(const std::vector<StudyRow>& rows);
 
-Page StudyReport(const Json& rows, const std::string& protocol);
+Page StudyReport(const std::vector<StudyRow>& rows, const std::string& protocol);
 
 }  // namespace cdscore

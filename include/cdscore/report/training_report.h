@@ -1,16 +1,19 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/report/page.h"
+#include "cdscore/result/training_record.h"
 
 namespace cdscore {
 
-// `history` is that of training.json, and `kept` the entry of it that describes the stored model.
-
-// Figures by data set; when fine-tuning, before and after.
-Table ValidationTable(const Json& history, const Json& kept);
+// Figures by data set of the epoch that was `kept`; when fine-tuning, before and after.
+Table ValidationTable(const std::vector<Epoch>& history, const Epoch& kept);
 
 // `verdict` says whether fine-tuning helped; it may be empty.
-Page TrainingReport(const std::string& model_name, const Json& history, const Json& kept,
-                    const std::string& verdict, const std::vector<std::string>& warnings);
+Page TrainingReport(const std::string& model_name, const std::vector<Epoch>& history,
+                    const Epoch& kept, const std::string& verdict,
+                    const std::vector<std::string>& warnings);
 
 }  // namespace cdscore

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "cdscore/slide/decoder.h"
 
@@ -38,9 +42,6 @@ class Slide {
   std::shared_ptr<const OpenedSlide> opened_;
   std::vector<Recolouring> recolourings_;
 };
-
-// By its extension alone, for picking slides out of a folder.
-bool IsNamedLikeSlide(const fs::path& path);
 
 // The versions of the libraries that decode and resample pixels, by name.
 std::vector<std::pair<std::string, std::string>> PixelLibraryVersions();

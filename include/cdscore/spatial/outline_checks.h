@@ -1,8 +1,10 @@
 #pragma once
 
+#include "cdscore/core/error.h"
 #include "cdscore/core/units.h"
 #include "cdscore/image/mask.h"
-#include "cdscore/spatial/region_scores.h"
+#include "cdscore/spatial/margin_rule.h"
+#include "cdscore/spatial/roles.h"
 
 namespace cdscore {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 
 #include "cdscore/core/error.h"
 #include "cdscore/core/region.h"

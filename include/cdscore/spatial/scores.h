@@ -1,60 +1,63 @@
 #pragma once
 
-#include "cdscore/io/options.h"
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cdscore/spatial/curve.h"
-#include "cdscore/spatial/detection.h"
 #include "cdscore/spatial/neighbourhoods.h"
+#include "cdscore/spatial/phenotype.h"
 #include "cdscore/spatial/region_scores.h"
+#include "cdscore/spatial/score_settings.h"
 
 namespace cdscore {
 
-inline constexpr const char* kScoresFile = "scores.json";
-
-struct ScoreSettings {
-  RoleMap roles;
-  MarginRule margin;
-  std::vector<int> excluded_pieces;
-  double min_on_tissue = 0.5;
-  std::optional<double> inflamed_core;
-  std::optional<double> excluded_margin;
-  bool qupath_crop = true;
-
-  void Declare(Options& options, bool with_phenotypes = true);
+// What a cohort keeps of each slide's scores.
+struct ScoreTotals {
+  StandardRegions regions;
+  Figure front_length_um;  // if a tumor is outlined
+  std::vector<std::string> warnings;
 };
 
-// Outlines, and the file to blame for them. Both are empty when there are none.
-struct OutlineFile {
-  fs::path path;
-  Outlines outlines;
-
-  static OutlineFile Read(const std::optional<fs::path>& path, const SlideFrame& frame,
-                          const ScoreSettings& settings);
+// From each cell of the scored class to the nearest tumor cell, in micrometres.
+struct TumorDistances {
+  Figure median;
+  Figure lower_quartile;
+  Figure upper_quartile;
+  Figure share_within_20_um;
 };
 
-struct Scores {
-  Json record;  // scores.json
-  Table regions;
-  Table pieces;
-  Curve curve;
-  Outlines outlines;
-  std::vector<Segment> front;
+struct PhenotypeCall {
+  PhenotypePreset preset;
+  std::optional<std::string> phenotype;
+};
+
+// What only cells can tell.
+struct CellScores {
+  double excluded_area_mm2 = 0;
+  std::optional<NestSplit> nests;  // within the tumor if one is outlined, and else in all tissue
+  TumorDistances nearest_tumor_cell;
   std::vector<Hotspot> hotspots;
+  std::vector<PhenotypeCall> phenotypes;
 };
 
-// Throws if the outlines miss the tissue, or reach into tissue that was not analysed.
-Scores Score(const Detection& detection, const OutlineFile& outlines,
-             const ScoreSettings& settings);
+struct Scores : ScoreTotals {
+  std::vector<std::pair<std::string, RegionTotals>> named;
+  std::vector<std::pair<int, StandardRegions>> pieces;  // by number
+  Curve curve;
+  std::optional<CurvePeak> peak;
+  CellScores cells;  // empty for a mask
+  // What they were made with.
+  OutlineFile drawn;
+  MarginRule rule;
+  std::vector<Segment> front;
 
-// A row for each entry of a record's "regions".
-Table RegionTable(const Json& regions, const std::vector<std::string>& columns);
-// Records the front's length, and warns if there is none.
-void DescribeFront(Scores& scores, const OutlineFile& outlines, Mpp mpp);
+  // `amount` gives what the curve shows of a bin.
+  static Scores Of(const RegionScores& scored, const OutlineFile& outlines, const MarginRule& rule,
+                   Mpp mpp, const std::function<double(const RegionTotals&)>& amount);
 
-// Another tool's cells, whose tissue is all that the outlines cover.
-Detection DetectionOfCells(Cells cells, const OutlineFile& outlines, const SlideFrame& frame,
-                           Mpp mpp);
-
-// Throws unless each number is that of a piece, from 1 to `count`.
-void RequirePieces(const std::vector<int>& numbers, int count);
+  bool HasTumor() const { return regions.tumor.has_value(); }
+};
 
 }  // namespace cdscore

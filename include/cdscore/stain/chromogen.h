@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "cdscore/stain/optical_density.h"
+
 namespace cdscore {
 
 // Red stands for AEC, Fast Red and their like.

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "cdscore/core/stain.h"
-#include "cdscore/tissue/tissue_mask.h"
+#include "cdscore/image/mask.h"
+#include "cdscore/slide/overview.h"
 
 namespace cdscore {
 

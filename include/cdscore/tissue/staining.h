@@ -1,8 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cdscore/core/cell.h"
 #include "cdscore/core/stain.h"
-#include "cdscore/tissue/tissue_mask.h"
+#include "cdscore/slide/overview.h"
 
 namespace cdscore {
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
+
+#include "cdscore/slide/overview.h"
 #include "cdscore/slide/tiler.h"
 #include "cdscore/stain/stain_kind.h"
-#include "cdscore/tissue/artefacts.h"
 
 namespace cdscore {
 

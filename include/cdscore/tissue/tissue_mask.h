@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cdscore/slide/overview.h"
-#include "cdscore/slide/white_balance.h"
 
 namespace cdscore {
 

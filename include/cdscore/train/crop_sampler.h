@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "cdscore/dataset/augment.h"
 #include "cdscore/train/targets.h"
 #include "cdscore/train/training_data.h"
@@ -24,7 +26,7 @@ class CropSampler {
     const std::vector<TrainingImage>* images;
     std::vector<double> area_ends;
   };
-  Architecture::Kind kind_;
+  const Architecture& architecture_;
   std::vector<Pool> pools_;
   double share_total_ = 0;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
+#include <string>
 
-#include "cdscore/nn/model.h"
+#include "cdscore/nn/safetensors.h"
 #include "cdscore/train/targets.h"
 
 namespace cdscore {
@@ -18,7 +20,7 @@ class Learner {
   };
 
   // From `state`: a model's weights, an earlier State(), or RandomWeights().
-  Learner(const std::string& architecture, const NamedWeights& state, const std::string& device);
+  Learner(const Architecture& architecture, const NamedWeights& state, const std::string& device);
   ~Learner();
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "cdscore/nn/torch_support.h"
 #include "cdscore/train/targets.h"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cdscore/dataset/sample.h"
-#include "cdscore/nn/network.h"
 
 namespace cdscore {
 

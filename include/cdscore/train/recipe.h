@@ -1,5 +1,10 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cdscore/dataset/dataset.h"
 #include "cdscore/nn/network.h"
 
@@ -54,7 +59,13 @@ struct Recipe {
   void Declare(Options& options);
 };
 
+enum class StartingPoint : uint8_t {
+  kScratch,
+  kNewHead,  // a trained model's layers, under an output that has yet to learn
+  kTrainedModel,
+};
+
 // Gives a recipe the schedule and optimiser that it leaves open.
-void FillDefaults(Recipe& recipe, const Architecture& architecture, bool fine_tuning);
+void FillDefaults(Recipe& recipe, const Architecture& architecture, StartingPoint start);
 
 }  // namespace cdscore

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cdscore/detect/peaks.h"
+#include <string>
+#include <vector>
+
 #include "cdscore/train/training_data.h"
 
 namespace cdscore {

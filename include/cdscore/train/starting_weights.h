@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "cdscore/core/error.h"
 #include "cdscore/nn/model.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "cdscore/dataset/sample.h"
 #include "cdscore/nn/network.h"
 
@@ -11,11 +13,14 @@ enum TargetChannel : uint8_t {
   kTargetOffset = 1,    // as the head's; two channels each
   kTargetLogSize = 3,
   kTargetHasSize = 5,
-  kTargetAllowed = 6,   // the states that the cell may be in
-  kTargetCounted = 10,  // the states whose presence here is known; the rest go unpunished
-  kTargetInTwin = 14,   // 1 where the crop's twin shows the same place
-  kTargetChannels = 15,
+  kTargetInTwin = 6,  // 1 where the crop's twin shows the same place
+  // For each of StatesOf() whether the cell may be in it. Then for each whether its presence here
+  // is known; the rest go unpunished.
+  kTargetStates = 7,
 };
+
+// The CellStates that a compact network tells apart, in the order of its targets.
+std::vector<int> StatesOf(const Architecture& architecture);
 
 // Crops of one size, ready for the network. A crop with a twin is followed by it.
 struct Batch {
@@ -26,7 +31,7 @@ struct Batch {
   // crop, anchor and AnchorTarget. For the others each crop's MapTargets.
   std::vector<float> targets;
 
-  void Add(const Sample& crop, Architecture::Kind kind);
+  void Add(const Sample& crop, const Architecture& architecture);
 };
 
 }  // namespace cdscore

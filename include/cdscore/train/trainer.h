@@ -1,5 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cdscore/result/training_record.h"
 #include "cdscore/train/training_data.h"
 
 namespace cdscore {
@@ -21,12 +26,10 @@ struct TrainingRun {
 
 struct TrainedModel {
   Model model;
-  // For each epoch its step, loss, thresholds and validation figures. When fine-tuning, the first
-  // entry is the model as it came.
-  Json history;
-  // The entry of the epoch that was kept: of the last phase, the one with the best validation mAP,
-  // or Dice, or patch accuracy.
-  Json kept;
+  // When fine-tuning, the first entry is the model as it came.
+  std::vector<Epoch> history;
+  // Of the last phase, the epoch with the best validation mAP, or Dice, or patch accuracy.
+  Epoch kept;
 };
 
 // The same run gives the same bits, whatever the number of threads and however often it is resumed.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cdscore/dataset/sample.h"
 #include "cdscore/metrics/bootstrap.h"
 #include "cdscore/nn/model.h"
@@ -31,9 +35,9 @@ TrainingSource LoadSource(const SourceSettings& settings, const Model& model);
 std::vector<bool> SplitForTraining(Dataset& dataset, const SourceSettings& settings);
 
 // Identifies everything that was loaded, for telling whether a checkpoint belongs to it.
-std::string Digest(const std::vector<TrainingSource>& sources);
+std::string Digest(const std::vector<TrainingSource>& sources, const ClassSet& classes);
 
 // Validation figures as they are recorded: to four decimals, and without the undefined ones.
-Json RoundedFigures(const NamedFigures& figures);
+NamedFigures RoundedFigures(const NamedFigures& figures);
 
 }  // namespace cdscore

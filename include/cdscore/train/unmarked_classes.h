@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/train/training_data.h"
 
 namespace cdscore {
@@ -11,6 +14,7 @@ std::vector<std::string> NoteUnmarkedClasses(TrainingSource& source, const Model
                                              const std::string& device);
 
 // The classes that no label of any source has, or may have.
-std::vector<std::string> ClassesWithoutLabels(const std::vector<TrainingSource>& sources);
+std::vector<std::string> ClassesWithoutLabels(const std::vector<TrainingSource>& sources,
+                                              const ClassSet& classes);
 
 }  // namespace cdscore

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "cdscore/io/json.h"
+#include "cdscore/result/training_record.h"
 
 namespace cdscore {
 
@@ -10,7 +14,7 @@ struct FineTuningVerdict {
   std::string text;
 
   // From the validation figures by data set.
-  static FineTuningVerdict Of(const Json& before, const Json& after);
+  static FineTuningVerdict Of(const Validation& before, const Validation& after);
 };
 
 }  // namespace cdscore

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "cdscore/io/result_folder.h"
+#include "cdscore/result/slide_result.h"
+
+namespace cdscore {
+
+// Writes all of a result but its report and its mask, and returns the record to commit. `methods`
+// is the methods paragraph of a result that has its scores within it.
+Json WriteSlideResult(const SlideResult& result, const Json& config, const std::string& methods,
+                      ResultFolder& folder);
+
+// The same for the scores of cells.
+Json WriteCellScores(const Scores& scores, const Measure& measure, const Json& config,
+                     const std::string& methods, ResultFolder& folder);
+
+struct StoredSummary : SlideSummary {
+  RecordIndex index;
+};
+
+// These take the folder of one slide.
+bool IsSlideResult(const fs::path& folder);
+StoredSummary ReadSummary(const fs::path& folder);
+// Throws unless it is a result of cells, and whole.
+SlideResult ReadCellResult(const fs::path& folder);
+
+// Named "Node 1" and so on.
+Regions NodeOutlines(const NodeDetections& detections);
+
+}  // namespace cdscore
