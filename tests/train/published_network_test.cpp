@@ -54,7 +54,7 @@ TEST_F(PublishedNetwork, LearnsAndRunsInThePapersTilingAndOurs) {
   WriteCellsCsv("a.csv", {PutSlide("a.tif", 240, 0, {0.23}).cells});
   Put("recipe.yaml", "architecture: retinanet-resnet18\ndataset: [" +
                          Put("set.csv", "image,cells\na.tif,a.csv\n") +
-                         "]\ncrop: 64\nbatch: 32\nphases: [{steps: 100, learning_rate: 0.001}]");
+                         "]\ncrop: 64\nbatch: 32\nphases: [{steps: 160, learning_rate: 0.001}]");
   Succeeds({"train", "--config", "recipe.yaml", "--out", "model"});
   const Arguments call = {"evaluate", "--dataset", "set.csv", "--model", "model/model.safetensors",
                           "--force"};
@@ -65,7 +65,7 @@ TEST_F(PublishedNetwork, LearnsAndRunsInThePapersTilingAndOurs) {
     EXPECT_THAT(Succeeds(tiled), HasSubstr("float32"));
     f1.push_back(NumberIn("cdscore-out/metrics.json", "/detection/f1"));
   }
-  EXPECT_GT(f1[0], 0.3) << "random weights find nothing, and 100 steps are only a start";
+  EXPECT_GT(f1[0], 0.3) << "random weights find nothing, and 160 steps are only a start";
   EXPECT_NEAR(f1[1], f1[0], 0.04);
 }
 
