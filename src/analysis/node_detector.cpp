@@ -46,7 +46,10 @@ SlideResult NodeDetector::Find(const Slide& slide, std::optional<Mpp> given) con
   constexpr double kMinTissueMm2 = 0.25;
   const TissueDetection detected = DetectTissue(slide, given);
   const Overview standard = Standardised(detected.overview);
-  SlideSummary summary{.slide = FactsOf(detected), .stain = detected.look.stain};
+  SlideResult result;
+  SlideSummary& summary = result.summary;
+  summary.slide = FactsOf(detected);
+  summary.stain = detected.look.stain;
   summary.tissue.area_mm2 = detected.mpp.ToMm2(detected.tissue.Area());
   if (settings_.stain) summary.stain = StainNamed(*settings_.stain);
   if (summary.tissue.area_mm2 < kMinTissueMm2) summary.stain.reset();
@@ -63,8 +66,8 @@ SlideResult NodeDetector::Find(const Slide& slide, std::optional<Mpp> given) con
                    .precision = identity_.Precision(),
                    .scorer = Scorer().Describe()};
   const cv::Mat outlined = WithOutlines(standard.rgb, standard.raster, NodeOutlines(found));
-  return {.summary = summary,
-          .overview = Snapshot::Of(outlined, standard.raster.extent, 2 * kNodeWindow)};
+  result.overview = Snapshot::Of(outlined, standard.raster.extent, 2 * kNodeWindow);
+  return result;
 }
 
 }  // namespace cdscore

@@ -51,10 +51,10 @@ Table CellFileScoring::Run(const Json& config, const Destination& destination) c
 
   LogDetail("reading the cells");
   const ClassSet classes = ClassesOfFiles({cells});
-  SlideResult result{
-      .summary = {.slide = {.name = BaseName(cells), .mpp = mpp, .frame = slide_frame},
-                  .figures = CellFigures{.classes = classes, .from_another_tool = true}},
-      .cells = {ReadCells(cells, slide_frame, aliases, classes), classes}};
+  SlideResult result;
+  result.summary.slide = {.name = BaseName(cells), .mpp = mpp, .frame = slide_frame};
+  result.summary.figures = CellFigures{.classes = classes, .from_another_tool = true};
+  result.cells = {ReadCells(cells, slide_frame, aliases, classes), classes};
   result.tissue = TissueOfOutlines(result.cells.cells, outlines, mpp);
   result.overview.extent = result.tissue.extent;
   return CommitScores(result, ScoreCells(result.cells, result.tissue, outlines, settings), config,

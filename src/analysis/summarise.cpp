@@ -107,8 +107,10 @@ SlideResult SummariseTissue(const RequestedRegion& requested, const AnalysedRegi
                             const std::string& marker) {
   const TissueDetection& detected = requested.detected;
   const Mpp mpp = detected.mpp;
-  SlideResult result{.summary = {.slide = FactsOf(detected), .stain = analysed.stain},
-                     .tissue = {mpp, detected.overview.raster.extent, requested.pieces.Count()}};
+  SlideResult result;
+  result.summary.slide = FactsOf(detected);
+  result.summary.stain = analysed.stain;
+  result.tissue = {mpp, detected.overview.raster.extent, requested.pieces.Count()};
   std::optional<Microns> nucleus_size;
   tbb::parallel_invoke(
       [&] {

@@ -36,7 +36,7 @@ std::string ObjectType(const Json& feature) {
                (id.starts_with("Path") ? id : ""));
 }
 
-float Measurement(const Json& properties, const char* name, float absent) {
+float MeasuredValue(const Json& properties, const char* name, float absent) {
   const Json& value = Member(Member(properties, "measurements"), name);
   return value.is_number() ? value.get<float>() : absent;
 }
@@ -89,8 +89,8 @@ class GeoJsonReader {
     if (type == "GeometryCollection") {
       for (const Json& part : geometry.at("geometries")) ReadGeometry(part, properties, is_cell);
     } else if (type == "Point") {
-      AddCell({ToPoint(coordinates), Measurement(properties, "width", 0),
-               Measurement(properties, "height", 0)},
+      AddCell({ToPoint(coordinates), MeasuredValue(properties, "width", 0),
+               MeasuredValue(properties, "height", 0)},
               properties);
     } else if (type == "MultiPoint") {
       for (const Point point : ToRing(coordinates)) AddCell({point}, properties);
@@ -109,7 +109,7 @@ class GeoJsonReader {
   }
 
   void AddCell(Cell cell, const Json& properties) {
-    cell.score = Measurement(properties, "score", NAN);
+    cell.score = MeasuredValue(properties, "score", NAN);
     sink_.AddCell(ClassName(properties), cell, 0);
   }
 
