@@ -10,6 +10,7 @@ dependencies:
   - cmake>=3.28
   - ninja
   - libtorch=2.10.*=cuda*
+  - cuda-version=12.9  # runs on any driver for CUDA 12
   - openslide=4.0.*
   - libopencv=4.13.*=headless*
   - libjpeg-turbo>=3
@@ -29,3 +30,6 @@ dependencies:
   - nanoflann
   - libdeflate
   - libxgboost=3.*=cpu*
+  - pip
+  - pip:
+      - openslide-bin>=4.0.1,<4.1  # its makers' build; conda-forge has 4.0.0

@@ -28,3 +28,6 @@ dependencies:
   - nanoflann
   - libdeflate
   - libxgboost=3.*=cpu*
+  - pip
+  - pip:
+      - openslide-bin>=4.0.1,<4.1  # its makers' build; conda-forge has 4.0.0

@@ -11,18 +11,33 @@ conda_client() {
   command -v micromamba || command -v mamba || command -v conda || "$root/scripts/fetch-micromamba"
 }
 
+# upgrade_openslide PREFIX REQUIREMENT: puts the wheel's library in the place of conda-forge's.
+upgrade_openslide() {
+  local wheel=$1/lib/openslide-wheel
+  if "$1/bin/python" -m pip install --quiet --root-user-action ignore --upgrade --only-binary :all: \
+    --no-deps --target "$wheel" "$2" >&2; then
+    ln -sf openslide-wheel/openslide_bin/libopenslide.so.1 "$1/lib/libopenslide.so.1"
+  else
+    echo "cdscore: OpenSlide stays at 4.0.0, so some slides will be refused; see docs/install.md" >&2
+  fi
+}
+
 # ensure_env PREFIX FILE: installs FILE's packages unless PREFIX already holds that very list.
 ensure_env() {
-  local prefix=$1 file=$2 stamp client verb=create
+  local prefix=$1 file=$2 stamp client cuda wheel verb=create
   stamp=$prefix/.cdscore-$(cksum <"$file" | cut -d' ' -f1)
   [[ -e $stamp ]] && return
   echo "cdscore: installing the packages of ${file#"$root"/} into $prefix" >&2
   client=$(conda_client)
   [[ -d $prefix/conda-meta ]] && verb=install
   local -a packages
-  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- *\([^ #]*\).*/\1/p' "$file")
-  "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    "${packages[@]}" >&2
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - *\([^ #:]*\)\( .*\)\?$/\1/p' "$file")
+  # A login node has no GPU, and the solver would refuse the CUDA build or take the newest.
+  cuda=$(sed -n 's/^  - cuda-version=\([0-9.]*\).*/\1/p' "$file")
+  CONDA_OVERRIDE_CUDA=$cuda "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge "${packages[@]}" >&2
+  wheel=$(sed -n 's/^ *- \(openslide-bin[^ ]*\).*/\1/p' "$file")
+  [[ -z $wheel ]] || upgrade_openslide "$prefix" "$wheel"
   touch "$stamp"
 }
 

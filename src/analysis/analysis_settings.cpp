@@ -5,12 +5,14 @@
 namespace cdscore {
 namespace {
 
-void DeclareMpp(Options& options, std::optional<double>& mpp) {
-  options.Add("mpp", mpp, "The resolution in um/px, if the slide states none or a wrong one");
+void DeclareScan(Options& options, AnalysisSettings& settings) {
+  DeclareScene(options, settings.scene);
+  options.Add("mpp", settings.mpp,
+              "The resolution in um/px, if the slide states none or a wrong one");
 }
 
 void DeclareAllButScoring(AnalysisSettings& settings, Options& options) {
-  DeclareMpp(options, settings.mpp);
+  DeclareScan(options, settings);
   options.Add("marker", settings.marker,
               "The IHC marker, such as CD3; with one such as Ki-67, no cell is immune");
   options.Add("only_regions", settings.only_regions,
@@ -39,7 +41,7 @@ void AnalysisSettings::DeclareForNodes(Options& options) {
                               "outlined nodes, as in the example");
   model.form = Option::Form::kValue;
   model.get = [this] { return models.models.empty() ? Json() : Json(models.models[0].text); };
-  DeclareMpp(options, mpp);
+  DeclareScan(options, *this);
   options.Add("stain", models.stain, "Overrule the stain that is seen").OneOf({"he"});
   options.Add("device", models.device, "Where the network runs").OneOf({"cpu", "cuda"});
 }

@@ -44,7 +44,8 @@ Table CellFileScoring::Run(const Json& config, const Destination& destination) c
   const auto [slide_frame, mpp] = frame.Resolve({cells}, settings.qupath_crop);
   const OutlineFile outlines = OutlineFile::Read(regions, slide_frame, settings);
   const Point origin = slide_frame.qupath_origin;
-  const Json cell_inputs = {Fingerprint(cells), mpp.value, origin.x, origin.y, aliases};
+  Json cell_inputs = {Fingerprint(cells), mpp.value, origin.x, origin.y, aliases};
+  if (!slide_frame.image.empty()) cell_inputs.push_back(slide_frame.image);
   ResultFolder folder(
       destination, kScoresFile,
       ScoreInputs(ResultFolder::Digest(cell_inputs), OutlineFingerprint(regions), settings));

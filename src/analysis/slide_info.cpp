@@ -23,10 +23,24 @@ Json StainOf(const Slide& slide) {
   return stain ? Json(Name(*stain)) : Json();
 }
 
+Json ImagesOf(const SlideInfo& info) {
+  Json images = Json::array();
+  for (int scene = 1; const StoredImage& image : info.images) {
+    Json entry = {{"role", Name(image.role)},
+                  {"name", image.name},
+                  {"width_px", image.size.width},
+                  {"height_px", image.size.height}};
+    if (image.role == StoredImage::kScan) entry["scene"] = scene++;
+    if (image.planes > 1) entry["focal_planes"] = image.planes;
+    images.push_back(entry);
+  }
+  return images;
+}
+
 }  // namespace
 
-Json DescribeSlide(const fs::path& path) {
-  const Slide slide(path);
+Json DescribeSlide(const fs::path& path, std::optional<int> scene) {
+  const Slide slide(path, scene.value_or(1));
   const SlideInfo& info = slide.Info();
   const std::optional<Mpp> mpp = slide.PlausibleMpp();
   Json json = {{"slide", path},
@@ -39,6 +53,8 @@ Json DescribeSlide(const fs::path& path) {
     json["implausible_mpp"] = {info.pixel_size->width, info.pixel_size->height};
   if (info.bounds.size() != info.size)
     json["bounds_px"] = {info.bounds.x, info.bounds.y, info.bounds.width, info.bounds.height};
+  if (info.plane) json["sharpest_focal_plane"] = *info.plane;
+  json["images"] = ImagesOf(info);
   return json;
 }
 

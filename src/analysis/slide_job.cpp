@@ -13,6 +13,7 @@
 #include "cdscore/report/slide_report.h"
 #include "cdscore/result/score_files.h"
 #include "cdscore/result/slide_files.h"
+#include "cdscore/slide/slide_paths.h"
 #include "cdscore/spatial/cell_scores.h"
 
 namespace cdscore {
@@ -54,6 +55,7 @@ Provenance SlideJob::ProvenanceWith(const MethodIdentity& method,
   return {.method = method,
           .slide_fingerprint = slide_fingerprint,
           .outline_fingerprint = outline_fingerprint,
+          .scene = settings.scene,
           .mpp = settings.GivenMpp(),
           .marker = settings.marker,
           .only_regions = settings.only_regions,
@@ -75,11 +77,11 @@ OutlineFile SlideJob::ReadOutlines(const SlideFrame& frame) const {
 FinishedSlide RunSlideJob(const SlideMethod& method, const SlideJob& job) {
   const ScoreSettings& scoring = job.settings.scoring;
   LogDetail("opening " + job.slide.string());
-  const Slide slide(job.slide);
+  const Slide slide(job.slide, job.settings.scene);
   const OutlineFile outlines = job.ReadOutlines(job.FrameOf(slide));
 
   // These refuse now, rather than after the work.
-  const Provenance provenance = job.ProvenanceWith(method.Identity(), Fingerprint(job.slide),
+  const Provenance provenance = job.ProvenanceWith(method.Identity(), SlideFingerprintOf(job.slide),
                                                    OutlineFingerprint(job.regions));
   const Json inputs = provenance.SummaryInputs();
   ResultFolder folder(job.destination, kSummaryFile, inputs);

@@ -100,6 +100,7 @@ SlideFacts FactsOf(const TissueDetection& detected) {
           .size = slide.Info().size,
           .mpp = detected.mpp,
           .frame = slide.Frame(detected.mpp),
+          .plane = slide.Info().plane,
           .white_point = detected.white_point};
 }
 

@@ -13,6 +13,7 @@
 #include "cdscore/core/text.h"
 #include "cdscore/io/log.h"
 #include "cdscore/result/versions.h"
+#include "cdscore/slide/many_slides.h"
 
 namespace cdscore {
 namespace {
@@ -182,7 +183,7 @@ int RunCommandLine(int argc, char** argv) {
     LogError(error.what());
     return kWrongCall;
   } catch (const std::exception& error) {
-    LogError(error.what());
+    LogError(MessageOf(error));
     return kFailed;
   }
 }

@@ -11,6 +11,7 @@
 #include "cdscore/io/codecs.h"
 #include "cdscore/result/file_names.h"
 #include "cdscore/result/score_files.h"
+#include "cdscore/slide/slide_paths.h"
 
 namespace cdscore {
 namespace {
@@ -29,7 +30,8 @@ auto IfReadable(const fs::path& file, Read read) -> std::optional<decltype(read(
   }
 }
 
-decltype(SlideNote::stamp) StampOf(const fs::path& file) {
+decltype(SlideNote::stamp) StampOf(const fs::path& slide) {
+  const fs::path file = IfReadable(slide, [&] { return MainFileOf(slide); }).value_or(slide);
   std::error_code missing;
   const auto changed = fs::last_write_time(file, missing);
   if (missing) return std::nullopt;
@@ -37,7 +39,7 @@ decltype(SlideNote::stamp) StampOf(const fs::path& file) {
 }
 
 std::string FingerprintOrEmpty(const fs::path& file) {
-  return IfReadable(file, [&] { return Fingerprint(file); }).value_or("");
+  return IfReadable(file, [&] { return SlideFingerprintOf(file); }).value_or("");
 }
 
 // What is missing is made again. That takes the slide, so without it only the figures' files count.
@@ -132,6 +134,7 @@ SlideJob CohortFolder::JobOf(const CohortRow& row) const {
   SlideJob job{.slide = row.slide, .settings = settings_, .destination = {FolderOf(row)}};
   const bool is_he = NameKey(row.marker) == "he" || NameKey(row.marker) == "h&e";
   job.settings.marker = is_he ? "" : row.marker;
+  if (row.scene) job.settings.scene = row.scene;
   if (row.mpp) job.settings.mpp = row.mpp->value;
   if (settings_.only_regions || !identity_.ScoresApart()) job.regions = row.regions;
   if (!identity_.ScoresApart()) job.settings.scoring = ScoringOf(row);

@@ -22,6 +22,7 @@ Json Packed(const CohortRow& row, bool is_analysed) {
           {"marker", row.marker},
           {"regions", OrNull(row.regions)},
           {"mpp", Field<std::optional<Mpp>>::Write(row.mpp)},
+          {"scene", OrNull(row.scene)},
           {"excluded_pieces", row.excluded_pieces},
           {"accept", row.accept},
           {"is_analysed", is_analysed}};
@@ -37,6 +38,7 @@ CohortRow Unpacked(const Json& item) {
   if (const Json& regions = item.at("regions"); !regions.is_null())
     row.regions = regions.get<std::string>();
   if (const Json& mpp = item.at("mpp"); !mpp.is_null()) row.mpp = Mpp{mpp};
+  if (const Json& scene = item.at("scene"); !scene.is_null()) row.scene = scene.get<int>();
   return row;
 }
 
@@ -53,7 +55,7 @@ ItemReport CheckRow(const CohortFolder& folder, const CohortRow& row, bool is_an
       frame = ReadSummary(folder.FolderOf(row)).slide.frame;
       return;
     }
-    const Slide slide(row.slide);
+    const Slide slide(row.slide, job.settings.scene);
     frame = job.FrameOf(slide);
     if (thorough) detected = method.Preview(slide, job.settings);
   }));

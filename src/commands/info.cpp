@@ -7,9 +7,24 @@
 #include "cdscore/io/log.h"
 #include "cdscore/result/model_record.h"
 #include "cdscore/slide/many_slides.h"
+#include "cdscore/slide/stored_image.h"
 
 namespace cdscore {
 namespace {
+
+std::string ImageLines(const Json& images) {
+  std::string lines;
+  for (const Json& image : images) {
+    const std::string name = image.at("name");
+    lines += "\n  " + (image.contains("scene") ? Format("scene {}", image.value("scene", 0))
+                                               : image.value("role", ""));
+    lines += Format(", {} x {} px", image.value("width_px", 0), image.value("height_px", 0));
+    if (image.contains("focal_planes"))
+      lines += Format(", {} focal planes", image.value("focal_planes", 0));
+    if (!name.empty() && name != image.value("role", "")) lines += ", " + Quoted(name);
+  }
+  return lines;
+}
 
 // A built-in model's card stands in for its provenance.
 std::string ToText(Json description) {
@@ -21,7 +36,7 @@ std::string ToText(Json description) {
     std::string shown =
         value.is_string() ? value.get<std::string>() : Dump(value, key == "provenance" ? 2 : -1);
     if (value.is_null()) shown = "unknown";
-    text += Format("{}: {}\n", key, shown);
+    text += Format("{}:{}\n", key, key == "images" ? ImageLines(value) : " " + shown);
   }
   return card.empty() ? text : Format("{}\n{}", text, card);
 }
@@ -31,6 +46,7 @@ class InfoCommand : public Command {
   void Declare(Options& options) override {
     options.Add("files", files_, "Slides, model files, or the names of built-in models")
         .Positional();
+    DeclareScene(options, scene_);
     options.Add("json", json_, "Print JSON: an object for one file, an array for several");
   }
 
@@ -42,7 +58,7 @@ class InfoCommand : public Command {
       const bool is_model =
           FindBuiltinModel(file.text) != nullptr || Lower(file.text).ends_with(".safetensors");
       const std::string error = FailureOf(file.text, [&] {
-        descriptions.push_back(is_model ? DescribeModel(file) : DescribeSlide(file.text));
+        descriptions.push_back(is_model ? DescribeModel(file) : DescribeSlide(file.text, scene_));
         texts.push_back(ToText(descriptions.back()));
       });
       if (!error.empty()) LogError(error);
@@ -54,6 +70,7 @@ class InfoCommand : public Command {
 
  private:
   std::vector<ModelName> files_;
+  std::optional<int> scene_;
   bool json_ = false;
 };
 

@@ -14,6 +14,7 @@
 #include "cdscore/result/file_names.h"
 #include "cdscore/result/versions.h"
 #include "cdscore/slide/many_slides.h"
+#include "cdscore/slide/slide_paths.h"
 #include "cdscore/tissue/tissue_detection.h"
 
 namespace cdscore {
@@ -35,7 +36,7 @@ std::vector<cv::Rect> TissueSquares(const Mask& tissue, cv::Rect bounds, int sid
 
 void SampleSlide(const SamplingSettings& settings, size_t index, ResultFolder& result,
                  Table& manifest) {
-  const Slide slide(settings.slides[index]);
+  const Slide slide(settings.slides[index], settings.scene);
   const TissueDetection detected = TissueDetection::Of(slide, settings.mpp);
   std::vector<cv::Rect> squares = TissueSquares(detected.tissue, slide.Info().bounds,
                                                 cvRound(detected.mpp.ToPixels(settings.side)));
@@ -72,6 +73,7 @@ void SamplingSettings::Declare(Options& options) {
   options.Add("fields", fields, "Fields from each slide").Within(1, 1000);
   options.Add("field_um", side, "A field's side").Within(32, 2000);
   options.Add("mpp", mpp, "The resolution in um/px, if the slides state none or a wrong one");
+  DeclareScene(options, scene);
   options.Add("seed", seed, "Another seed picks other fields");
 }
 
@@ -85,7 +87,7 @@ Outcome SampleFields(const SamplingSettings& settings, const Output& output) {
     if (namesakes[i] != i)
       throw Error(settings.slides[i], Format("has the same name as {}; rename it",
                                              settings.slides[namesakes[i]].string()));
-    inputs["slides"][i] = Fingerprint(settings.slides[i]);
+    inputs["slides"][i] = SlideFingerprintOf(settings.slides[i]);
   }
   ResultFolder result(output.At(output.Folder()), "sample.json", inputs);
   Table manifest{{"image", "cells", "mpp", "split", "group", "x", "y", "width", "height"}};

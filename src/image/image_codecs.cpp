@@ -34,7 +34,7 @@ class JpegReader {
   JpegReader(const JpegReader&) = delete;
   JpegReader& operator=(const JpegReader&) = delete;
 
-  cv::Size Open(const JpegBlock& block) {
+  cv::Size Open(const JpegBlock& block, int channels = 3) {
     jpeg_abort_decompress(&state_);
     // Tables outlive an image, and another slide's must not stand in for missing ones.
     for (JQUANT_TBL* table : state_.quant_tbl_ptrs) {
@@ -45,9 +45,14 @@ class JpegReader {
     const JQUANT_TBL* table = state_.quant_tbl_ptrs[0];
     if (table != nullptr && table->quantval[0] == 0) throw Error("a JPEG has no tables");
     RequireFitsInMemory(state_.image_width, state_.image_height);
-    // Bio-Formats tags YCbCr tiles as RGB; real RGB is never subsampled.
-    if (block.tagged_rgb && state_.max_h_samp_factor == 1) state_.jpeg_color_space = JCS_RGB;
-    state_.out_color_space = JCS_RGB;
+    // Bio-Formats and others tag YCbCr tiles as RGB. Real RGB is not subsampled, and has no header
+    // that says otherwise.
+    const bool says_ycbcr = state_.max_h_samp_factor > 1 || state_.saw_JFIF_marker != 0 ||
+                            (state_.saw_Adobe_marker != 0 && state_.Adobe_transform == 1);
+    const bool names_red = state_.num_components == 3 && state_.comp_info[0].component_id == 'R';
+    if (block.tagged_rgb && state_.num_components == 3 && (!says_ycbcr || names_red))
+      state_.jpeg_color_space = JCS_RGB;
+    state_.out_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     state_.scale_denom = block.shrink;
     jpeg_start_decompress(&state_);
     return {static_cast<int>(state_.output_width), static_cast<int>(state_.output_height)};
@@ -59,12 +64,13 @@ class JpegReader {
     const cv::Rect part(corner, rgb.size());
     if ((part & cv::Rect({}, size)) != part) throw Error("a JPEG tile is too small");
     const bool whole_rows = part.width == size.width;
-    std::vector<JSAMPLE> spare(size_t{3} * size.width);
+    const size_t channels = rgb.channels();
+    std::vector<JSAMPLE> spare(channels * size.width);
     for (int y = 0; y < part.br().y; ++y) {
       JSAMPROW row = whole_rows && y >= part.y ? rgb.ptr(y - part.y) : spare.data();
       jpeg_read_scanlines(&state_, &row, 1);
       if (!whole_rows && y >= part.y) {
-        std::memcpy(rgb.ptr(y - part.y), row + size_t{3} * part.x, size_t{3} * part.width);
+        std::memcpy(rgb.ptr(y - part.y), row + channels * part.x, channels * part.width);
       }
     }
     // Much corruption shows only as bytes left over at the end.
@@ -107,7 +113,7 @@ cv::Mat DecodeJpeg(std::string_view bytes) {
 void DecodeJpegPart(const JpegBlock& block, cv::Point corner, cv::Mat rgb) {
   // Making a reader probes the CPU, which in a virtual machine costs a tenth of a tile's decoding.
   thread_local JpegReader reader;
-  reader.Open(block);
+  reader.Open(block, rgb.channels());
   reader.Read(corner, rgb);
 }
 

@@ -56,7 +56,8 @@ Json MethodIdentity::AreaConfig() const {
 Json Provenance::SummaryInputs() const {
   const bool uses_outlines = only_regions || !method.ScoresApart();
   const Json outlines = uses_outlines ? ScoreInputs("", outline_fingerprint, scoring) : Json();
-  return {slide_fingerprint,
+  const Json scan = scene > 1 ? Json{slide_fingerprint, OrNull(scene)} : Json(slide_fingerprint);
+  return {scan,
           Field<std::optional<Mpp>>::Write(mpp),
           marker,
           method.Record(),

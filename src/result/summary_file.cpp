@@ -129,6 +129,7 @@ Json SummaryRecord(const SlideSummary& summary) {
                  {"tissue_area_mm2", summary.tissue.area_mm2}};
   record.update(std::visit([&](const auto& figures) { return FiguresRecord(summary, figures); },
                            summary.figures));
+  if (slide.plane) record["focal_plane"] = *slide.plane;
   record["warnings"] = summary.warnings;
   if (summary.model) record["model"] = summary.model->ToJson();
   record["slide_fingerprint"] = summary.slide_fingerprint;

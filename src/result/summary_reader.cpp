@@ -31,6 +31,8 @@ SlideFacts FactsOf(const Json& record) {
                    .mpp = {record.at("mpp")}};
   const Json& frame = record.at("frame");
   slide.frame = {slide.mpp, ToPoint(frame.at("qupath_origin"))};
+  slide.frame.image = slide.name;
+  if (record.contains("focal_plane")) slide.plane = record.at("focal_plane").get<int>();
   if (frame.contains("glass_centre"))
     slide.frame.glass = {ToPoint(frame.at("glass_centre")), ToPoint(frame.at("pixels_per_nm"))};
   if (const Json& white = At(record, "/white_point"); !white.is_null())

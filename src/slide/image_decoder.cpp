@@ -22,7 +22,8 @@ class ImageDecoder : public Decoder {
 
 OpenedSlide OpenPixels(cv::Mat rgb, const std::string& format) {
   const cv::Size size = rgb.size();
-  return {{format, size, {{}, size}}, std::make_unique<ImageDecoder>(std::move(rgb))};
+  return {{.format = format, .size = size, .bounds = {{}, size}, .images = {{.size = size}}},
+          std::make_unique<ImageDecoder>(std::move(rgb))};
 }
 
 std::optional<OpenedSlide> OpenImage(const fs::path& path) {

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <map>
+#include <opencv2/core.hpp>
 
 #include "cdscore/core/interrupt.h"
 #include "cdscore/core/text.h"
@@ -32,7 +33,7 @@ std::string FailureOf(const fs::path& slide, const std::function<void()>& work) 
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
-    const std::string message = error.what();
+    const std::string message = MessageOf(error);
     return message.find(slide.string()) == std::string::npos ? slide.string() + ": " + message
                                                              : message;
   }
@@ -69,6 +70,13 @@ void ForEachSlide(const std::vector<fs::path>& slides,
     ThrowIfInterrupted();
     work(i, true);
   }
+}
+
+std::string MessageOf(const std::exception& error) {
+  const auto* opencv = dynamic_cast<const cv::Exception*>(&error);
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+                            (opencv != nullptr && opencv->code == cv::Error::StsNoMem);
+  return lacks_memory ? kOutOfMemory : error.what();
 }
 
 }  // namespace cdscore

@@ -3,27 +3,49 @@
 #include <openslide/openslide.h>
 #include <tiffio.h>
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/core/text.h"
 #include "cdscore/image/image_codecs.h"
 
-#include <algorithm>
-
 namespace cdscore {
 namespace {
+
+constexpr const char* kUpgrade =
+    "install cdscore where it can fetch OpenSlide 4.0.1; see docs/install.md";
+
+bool IsOldOpenSlide() { return std::string_view(openslide_get_version()).starts_with("4.0.0"); }
+
+// OpenSlide fails alike on damage and on the variants of a format that it does not know.
+bool TellsOfAVariant(const std::string& cause) {
+  return Lower(cause).find("support") != std::string::npos ||
+         cause.starts_with("Bad direction attribute");
+}
+
+Error UnreadVariant(const fs::path& path, const std::string& cause) {
+  const std::string kind = cause.starts_with("Bad direction")
+                               ? "a Ventana BIF whose tiles run leftwards, as from a DP 200"
+                               : "a variant of its format";
+  return Unsupported(path, Format("is {} ({})", kind, cause), kByBioFormats);
+}
+
+Error OpeningError(const fs::path& path, const std::string& cause) {
+  if (TellsOfAVariant(cause)) return UnreadVariant(path, cause);
+  if (!IsOldOpenSlide()) return CutShort(path, cause);
+  return {path, Format("is cut short, or beyond OpenSlide 4.0.0 ({}); copy it again, or {}", cause,
+                       kUpgrade)};
+}
 
 class OpenSlideDecoder : public Decoder {
  public:
   explicit OpenSlideDecoder(const fs::path& path)
       : path_(path), slide_(openslide_open(path.c_str()), openslide_close) {
     const char* error = slide_ ? openslide_get_error(slide_.get()) : "unknown format";
-    if (error != nullptr) {
-      throw Error(
-          path,
-          Format("cannot be opened ({}); it may be cut short or damaged, so copy it again", error));
-    }
+    if (error != nullptr) throw OpeningError(path, error);
+    if (IsOldOpenSlide()) RefuseWhatItMisreads();
     for (int i = 0; i < openslide_get_level_count(slide_.get()); ++i) levels_.push_back(LevelAt(i));
     if (const char* hex = Property(OPENSLIDE_PROPERTY_NAME_BACKGROUND_COLOR)) {
       const auto rgb = std::strtoul(hex, nullptr, 16);
@@ -37,6 +59,7 @@ class OpenSlideDecoder : public Decoder {
                            Whole("openslide.bounds-width", info.size.width),
                            Whole("openslide.bounds-height", info.size.height)) &
                   cv::Rect({}, info.size);
+    info.images = Images(info.bounds.size());
     const auto mpp_x = Number(OPENSLIDE_PROPERTY_NAME_MPP_X);
     const auto mpp_y = Number(OPENSLIDE_PROPERTY_NAME_MPP_Y);
     if (!mpp_x || !mpp_y) return info;
@@ -66,7 +89,8 @@ class OpenSlideDecoder : public Decoder {
                             std::llround(corner.y), level, area.width, bottom - top);
       // After one failure every read gives zeros, which would pass for clean glass.
       if (const char* error = openslide_get_error(slide_.get())) {
-        throw DamagedAt(path_, corner, error);
+        throw TellsOfAVariant(error) ? UnreadVariant(path_, error)
+                                     : DamagedAt(path_, corner, error);
       }
       CompositePremultiplied(buffer.rowRange(0, bottom - top), cv::COLOR_BGRA2RGB, background_,
                              rgb.rowRange(top - area.y, bottom - area.y));
@@ -77,6 +101,34 @@ class OpenSlideDecoder : public Decoder {
   const char* Property(const std::string& name) const {
     return openslide_get_property_value(slide_.get(), name.c_str());
   }
+  // It takes DICOM's RGB JPEG for YCbCr, and transforms the colours of JPEG 2000 twice.
+  void RefuseWhatItMisreads() const {
+    const auto says = [&](const char* name, std::string_view value) {
+      return Property(name) != nullptr && Property(name) == value;
+    };
+    constexpr const char* kColours = "dicom.PhotometricInterpretation";
+    const bool is_rgb_jpeg =
+        says(kColours, "RGB") && says("dicom.TransferSyntaxUID", "1.2.840.10008.1.2.4.50");
+    if (is_rgb_jpeg || says(kColours, "YBR_ICT") || says(kColours, "YBR_RCT") ||
+        Property("dicom.ConcatenationUID") != nullptr)
+      throw Error(path_, Format("is a kind of DICOM that OpenSlide 4.0.0 misreads; {}", kUpgrade));
+  }
+
+  std::vector<StoredImage> Images(cv::Size scanned) const {
+    std::vector<StoredImage> images = {{.size = scanned}};
+    for (const char* const* name = openslide_get_associated_image_names(slide_.get());
+         *name != nullptr; ++name) {
+      int64_t width = 0;
+      int64_t height = 0;
+      openslide_get_associated_image_dimensions(slide_.get(), *name, &width, &height);
+      const StoredImage::Role role = RoleNamed(*name);
+      images.push_back({role == StoredImage::kScan ? StoredImage::kPreview : role,
+                        *name,
+                        {cv::saturate_cast<int>(width), cv::saturate_cast<int>(height)}});
+    }
+    return images;
+  }
+
   std::optional<double> Number(const std::string& name) const {
     const char* text = Property(name);
     return text == nullptr ? std::nullopt : ParseNumber(text);

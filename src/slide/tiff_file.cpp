@@ -6,12 +6,12 @@
 #include <array>
 #include <map>
 #include <opencv2/imgproc.hpp>
-#include <pugixml.hpp>
 #include <span>
 
 #include "cdscore/core/text.h"
 #include "cdscore/image/image_codecs.h"
 #include "cdscore/io/files.h"
+#include "cdscore/slide/decoder.h"
 
 namespace cdscore {
 namespace {
@@ -44,6 +44,23 @@ std::span<const uint32_t> PrivateTag(TIFF* tiff, uint32_t tag) {
   return {values, count};
 }
 
+std::optional<cv::Size2d> PixelSizeOf(TIFF* tiff, const std::string& description) {
+  std::optional<double> unit;
+  const size_t named = description.find("\nunit=");
+  if (description.starts_with("ImageJ") && named != std::string::npos) {
+    const std::string rest = description.substr(named + 6);
+    unit = MicronsIn(rest.substr(0, rest.find('\n')));
+  }
+  const auto unit_tag = Tag<uint16_t>(tiff, TIFFTAG_RESOLUTIONUNIT);
+  if (!unit && unit_tag != RESUNIT_NONE) unit = unit_tag == RESUNIT_INCH ? 25'400 : 10'000;
+  const auto x = Tag<float>(tiff, TIFFTAG_XRESOLUTION);
+  const auto y = Tag<float>(tiff, TIFFTAG_YRESOLUTION);
+  if (!unit || x <= 0 || y <= 0) return std::nullopt;
+  return cv::Size2d(*unit / x, *unit / y);
+}
+
+}  // namespace
+
 std::optional<double> MicronsIn(const std::string& unit) {
   static const std::map<std::string, double> kMicrons = {
       {"nm", 1e-3},    {"µm", 1},    {"μm", 1},   {"um", 1},   {"micron", 1}, {"microns", 1},
@@ -52,28 +69,12 @@ std::optional<double> MicronsIn(const std::string& unit) {
   return found == kMicrons.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<cv::Size2d> OmePixelSize(const std::string& xml) {
-  pugi::xml_document document;
-  document.load_string(xml.c_str());
-  const pugi::xml_node pixels = document.find_node(
-      [](pugi::xml_node node) { return !node.attribute("PhysicalSizeX").empty(); });
-  const auto side = [&](const std::string& name) {
-    return ParseNumber(pixels.attribute(name).value()).value_or(0) *
-           MicronsIn(pixels.attribute(name + "Unit").as_string("µm")).value_or(0);
-  };
-  const cv::Size2d size(side("PhysicalSizeX"), side("PhysicalSizeY"));
-  return size.empty() ? std::nullopt : std::optional(size);
+cv::Rect TiffImage::AreaOf(size_t index) const {
+  const int columns = Blocks().width;
+  const cv::Point corner(static_cast<int>(index % columns) * block.width,
+                         static_cast<int>(index / columns) * block.height);
+  return cv::Rect(corner, block) & cv::Rect({}, size);
 }
-
-// A label or macro image has another shape, or is not tiled.
-bool IsSmallerCopy(const TiffImage& image, const TiffImage& full) {
-  const double scale = static_cast<double>(image.size.width) / full.size.width;
-  return scale < 0.75 && !image.tile.empty() && image.colour &&
-         std::abs(image.size.height - full.size.height * scale) <=
-             1 + static_cast<double>(full.size.height) / full.size.width;
-}
-
-}  // namespace
 
 bool TiffFile::IsTiff(const fs::path& path) {
   const std::string start = ReadStart(path, 4);
@@ -81,7 +82,8 @@ bool TiffFile::IsTiff(const fs::path& path) {
          (start.starts_with("MM") && (start.ends_with('*') || start.ends_with('+')));
 }
 
-TiffFile::TiffFile(const fs::path& path) : path_(path), tiff_(nullptr, TIFFClose) {
+TiffFile::TiffFile(std::shared_ptr<const InputFile> file)
+    : cursor_{std::move(file)}, tiff_(nullptr, TIFFClose) {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), KeepFirstError, &error_);
@@ -93,96 +95,122 @@ TiffFile::TiffFile(const fs::path& path) : path_(path), tiff_(nullptr, TIFFClose
       },
       &error_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 4 * kMaxUntiledPixels);
-  tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
-  if (!tiff_) FailAsCutShort(error_);
+  const auto read = [](thandle_t handle, void* into, tmsize_t wanted) -> tmsize_t {
+    auto& [input, offset] = *static_cast<Cursor*>(handle);
+    const uint64_t count =
+        std::min<uint64_t>(wanted, input->Size() - std::min(offset, input->Size()));
+    try {
+      input->Read(offset, {static_cast<char*>(into), count});
+    } catch (const Error&) {
+      return -1;
+    }
+    offset += count;
+    return static_cast<tmsize_t>(count);
+  };
+  const auto seek = [](thandle_t handle, toff_t by, int from) -> toff_t {
+    auto& [input, offset] = *static_cast<Cursor*>(handle);
+    if (from == SEEK_SET) offset = 0;
+    if (from == SEEK_END) offset = input->Size();
+    return offset += by;
+  };
+  const auto size = [](thandle_t handle) -> toff_t {
+    return static_cast<Cursor*>(handle)->file->Size();
+  };
+  const auto close = [](thandle_t) { return 0; };
+  // Without "c" it would cut a single strip into many that the file does not have.
+  tiff_.reset(TIFFClientOpenExt("the file", "rmcD", &cursor_, read, read, seek, close, size,
+                                nullptr, nullptr, options.get()));
+  if (!tiff_) Fail(error_);
   first_directory_ = TIFFCurrentDirOffset(tiff_.get());
 }
 
-void TiffFile::FailAsCutShort(const std::string& cause) const {
-  throw Error(path_, Format("is cut short or damaged ({}); copy it again", cause));
-}
+void TiffFile::Fail(const std::string& cause) const { throw CutShort(cursor_.file->Path(), cause); }
 
 void TiffFile::Seek(uint64_t directory) {
   if (TIFFCurrentDirOffset(tiff_.get()) == directory) return;
-  if (TIFFSetSubDirectory(tiff_.get(), directory) == 0) FailAsCutShort(error_);
+  if (directory == 0 || TIFFSetSubDirectory(tiff_.get(), directory) == 0) Fail(error_);
 }
 
 TiffImage TiffFile::Describe() {
   TIFF* tiff = tiff_.get();
   const auto side = [&](uint32_t tag, uint32_t limit) {
     const auto pixels = Tag<uint32_t>(tiff, tag);
-    if (pixels > limit) FailAsCutShort(Format("it claims a side of {} px", pixels));
+    if (pixels == 0 || pixels > limit) Fail(Format("it claims a side of {} px", pixels));
     return static_cast<int>(pixels);
   };
+  const char* description = Tag<const char*>(tiff, TIFFTAG_IMAGEDESCRIPTION);
+  const auto format = Tag<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
   TiffImage image{
-      TIFFCurrentDirOffset(tiff),
-      {side(TIFFTAG_IMAGEWIDTH, kLongestSide), side(TIFFTAG_IMAGELENGTH, kLongestSide)}};
-  if (TIFFIsTiled(tiff) != 0) {
-    image.tile = {side(TIFFTAG_TILEWIDTH, kLargestTileSide),
-                  side(TIFFTAG_TILELENGTH, kLargestTileSide)};
+      .file = cursor_.file,
+      .directory = TIFFCurrentDirOffset(tiff),
+      .size = {side(TIFFTAG_IMAGEWIDTH, kLongestSide), side(TIFFTAG_IMAGELENGTH, kLongestSide)},
+      .tiled = TIFFIsTiled(tiff) != 0,
+      .reduced = (Tag<uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0,
+      .samples = Tag<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL),
+      .bits = Tag<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE),
+      .planar = Tag<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
+      .whole_numbers = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID,
+      .photometric = Tag<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC),
+      .compression = Tag<uint16_t>(tiff, TIFFTAG_COMPRESSION),
+      .description = description == nullptr ? "" : description};
+  image.pixel_size = PixelSizeOf(tiff, image.description);
+  if (image.tiled) {
+    image.block = {side(TIFFTAG_TILEWIDTH, kLargestTileSide),
+                   side(TIFFTAG_TILELENGTH, kLargestTileSide)};
+  } else {
+    const uint32_t rows =
+        std::clamp<uint32_t>(Tag<uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP), 1, image.size.height);
+    image.block = {image.size.width, static_cast<int>(rows)};
   }
-  const auto photometric = Tag<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
-  const auto compression = Tag<uint16_t>(tiff, TIFFTAG_COMPRESSION);
-  image.colour = photometric > PHOTOMETRIC_MINISBLACK;
-  image.tagged_rgb = photometric == PHOTOMETRIC_RGB;
-  if (!image.tile.empty() && Tag<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 3 &&
-      Tag<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 8 &&
-      Tag<uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) {
-    constexpr uint16_t kAperioYcbcr = 33003;
-    constexpr uint16_t kAperioRgb = 33005;
-    image.stream = compression == COMPRESSION_JPEG ? TiffImage::kJpeg
-                   : compression == kAperioRgb     ? TiffImage::kJpeg2000Rgb
-                   : compression == kAperioYcbcr   ? TiffImage::kJpeg2000Ycbcr
-                                                   : TiffImage::kOther;
-  }
-  std::array<char, 1024> reason{};
-  image.decodable =
-      TIFFIsCODECConfigured(compression) != 0 && TIFFRGBAImageOK(tiff, reason.data()) != 0;
   uint32_t size = 0;
   const char* tables = nullptr;
-  if (image.stream == TiffImage::kJpeg &&
-      TIFFGetField(tiff, TIFFTAG_JPEGTABLES, &size, &tables) != 0) {
+  if (image.compression == COMPRESSION_JPEG &&
+      TIFFGetField(tiff, TIFFTAG_JPEGTABLES, &size, &tables) != 0)
     image.jpeg_tables.assign(tables, size);
-  }
-  const uint64_t file_size = fs::file_size(path_);
-  const uint32_t blocks = image.tile.empty() ? TIFFNumberOfStrips(tiff) : TIFFNumberOfTiles(tiff);
-  if (blocks == 0 || blocks > file_size) FailAsCutShort("it lists more tiles than it can hold");
-  for (uint32_t block = 0; block < blocks; ++block) {
-    const uint64_t offset = image.offsets.emplace_back(TIFFGetStrileOffset(tiff, block));
-    const uint64_t count = image.byte_counts.emplace_back(TIFFGetStrileByteCount(tiff, block));
-    if (count > 0 && (offset > file_size || count > file_size - offset)) {
-      FailAsCutShort(Format("it ends at byte {}, before tile or strip {}", file_size, block));
-    }
-  }
+  uint16_t count = 0;
+  const uint64_t* children = nullptr;
+  if (TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &children) != 0)
+    image.children.assign(children, children + count);
+  ListBlocks(image);
   return image;
 }
 
-std::vector<TiffImage> TiffFile::Pyramid() {
+void TiffFile::ListBlocks(TiffImage& image) {
+  const uint64_t file_size = cursor_.file->Size();
+  const cv::Size grid = image.Blocks();
+  const uint64_t blocks =
+      uint64_t{1} * grid.width * grid.height * (image.planar ? image.samples : 1);
+  listed_blocks_ += blocks;
+  if (blocks == 0 || listed_blocks_ > std::min<uint64_t>(file_size, INT32_MAX))
+    Fail("it lists more tiles than it can hold");
+  for (uint32_t block = 0; block < blocks; ++block) {
+    int unlisted = 0;
+    const uint64_t offset = image.offsets.emplace_back(TIFFGetStrileOffset(tiff_.get(), block));
+    const uint64_t count = image.byte_counts.emplace_back(
+        TIFFGetStrileByteCountWithErr(tiff_.get(), block, &unlisted));
+    if (unlisted != 0 ||
+        (count > 0 && (offset == 0 || offset > file_size || count > file_size - offset)))
+      Fail(Format("it ends at byte {}, before tile or strip {}", file_size, block));
+  }
+}
+
+std::vector<TiffImage> TiffFile::Images() {
+  constexpr size_t kMaxImages = 5000;
   Seek(first_directory_);
-  std::vector<TiffImage> pyramid = {Describe()};
-  const auto add_if_smaller_copy = [&] {
-    TiffImage image = Describe();
-    if (IsSmallerCopy(image, pyramid[0])) pyramid.push_back(std::move(image));
-  };
-  uint16_t count = 0;
-  const uint64_t* offsets = nullptr;
-  TIFFGetField(tiff_.get(), TIFFTAG_SUBIFD, &count, &offsets);
-  const std::vector<uint64_t> children(offsets, offsets + count);
-  // In an OME-TIFF the images that follow are other planes or scenes.
-  const bool ome = IsOme();
-  const bool aperio = Description().starts_with("Aperio");
+  std::vector<TiffImage> images = {Describe()};
   while (TIFFLastDirectory(tiff_.get()) == 0) {
-    if (TIFFReadDirectory(tiff_.get()) == 0) FailAsCutShort(error_);
-    const bool reduced = (Tag<uint32_t>(tiff_.get(), TIFFTAG_SUBFILETYPE) & 1) != 0;
-    if (aperio || (reduced && !ome)) add_if_smaller_copy();
+    if (images.size() == kMaxImages)
+      throw Error(cursor_.file->Path(),
+                  "holds more than the limit of 5,000 images; export one scan");
+    if (TIFFReadDirectory(tiff_.get()) == 0) Fail(error_);
+    images.push_back(Describe());
   }
-  for (const uint64_t child : children) {
-    Seek(child);
-    add_if_smaller_copy();
-  }
-  std::ranges::stable_sort(pyramid, std::greater(),
-                           [](const TiffImage& image) { return image.size.width; });
-  return pyramid;
+  return images;
+}
+
+TiffImage TiffFile::ImageAt(uint64_t directory) {
+  Seek(directory);
+  return Describe();
 }
 
 std::vector<NdpiImage> TiffFile::NdpiImages() {
@@ -202,32 +230,21 @@ std::vector<NdpiImage> TiffFile::NdpiImages() {
   return images;
 }
 
-std::string TiffFile::Description() {
-  Seek(first_directory_);
-  const char* text = Tag<const char*>(tiff_.get(), TIFFTAG_IMAGEDESCRIPTION);
-  return text == nullptr ? "" : text;
+cv::Mat TiffFile::ReadSamples(const TiffImage& image, size_t block) {
+  Seek(image.directory);
+  error_.clear();
+  cv::Size size = image.block;
+  if (!image.tiled) size = image.AreaOf(block % image.Blocks().height).size();
+  cv::Mat samples(size,
+                  CV_MAKETYPE(image.bits == 8 ? CV_8U : CV_16U, image.planar ? 1 : image.samples));
+  const auto bytes = static_cast<tmsize_t>(samples.dataend - samples.data);
+  const auto read = image.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  if (read(tiff_.get(), block, samples.data, bytes) != bytes || !error_.empty())
+    throw Error(error_);
+  return samples;
 }
 
-bool TiffFile::IsOme() { return Description().find("OME xmlns") != std::string::npos; }
-
-std::optional<cv::Size2d> TiffFile::PixelSize() {
-  const std::string description = Description();
-  if (const auto size = OmePixelSize(description)) return size;
-  std::optional<double> unit;
-  const size_t named = description.find("\nunit=");
-  if (description.starts_with("ImageJ") && named != std::string::npos) {
-    const std::string rest = description.substr(named + 6);
-    unit = MicronsIn(rest.substr(0, rest.find('\n')));
-  }
-  const auto unit_tag = Tag<uint16_t>(tiff_.get(), TIFFTAG_RESOLUTIONUNIT);
-  if (!unit && unit_tag != RESUNIT_NONE) unit = unit_tag == RESUNIT_INCH ? 25'400 : 10'000;
-  const auto x = Tag<float>(tiff_.get(), TIFFTAG_XRESOLUTION);
-  const auto y = Tag<float>(tiff_.get(), TIFFTAG_YRESOLUTION);
-  if (!unit || x <= 0 || y <= 0) return std::nullopt;
-  return cv::Size2d(*unit / x, *unit / y);
-}
-
-void TiffFile::Read(const TiffImage& image, cv::Rect area, const cv::Mat& rgb) {
+void TiffFile::ReadRgb(const TiffImage& image, cv::Rect area, const cv::Mat& rgb) {
   Seek(image.directory);
   error_.clear();
   TIFFRGBAImage reader{};

@@ -82,7 +82,7 @@ TEST_F(Detect, OneBadSlideDoesNotStopTheOthersAndNamesakesShareNoFolder) {
 
 TEST_F(Detect, ATileThatIsMissingUnderTissueIsAnError) {
   PutSlide("a.tif", 1400);
-  const TiffImage image = TiffFile("a.tif").Pyramid()[0];
+  const TiffImage image = TiffFile("a.tif").Images()[0];
   // Zero the byte count of a tile in the middle, as a sparse file would have it.
   std::string bytes = ReadBytes("a.tif");
   const size_t tile = 4 * 11 + 4;

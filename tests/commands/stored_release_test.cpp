@@ -61,7 +61,7 @@ TEST_F(StoredRelease, ItsModelAndItsRecordedConfigsRun) {
     Succeeds({command, "a.tif", "--config", record, "--out", command});
     Json config = At(ReadRecord(fs::path(command) / "a/summary.json"), "/config");
     Json stored = At(ReadRecord(record), "/config");
-    for (const char* key : {"slides", "chromogen"}) config.erase(key);
+    for (const char* key : {"slides", "chromogen", "scene"}) config.erase(key);
     stored.erase("slides");
     EXPECT_EQ(config, stored);
   }

@@ -78,9 +78,7 @@ void ReadCorners(const Decoder& decoder) {
   }
 }
 
-void ReadTiff(const fs::path& file) {
-  if (const std::optional<OpenedSlide> opened = OpenTiff(file)) ReadCorners(*opened->decoder);
-}
+void ReadTiff(const fs::path& file) { ReadCorners(*OpenTiff(file, 1).decoder); }
 
 void ReadJpeg2000(const fs::path& file) {
   for (const int shrink : {1, 4}) DecodeJpeg2000({ReadBytes(file), {32, 32}, shrink == 1}, shrink);

@@ -161,7 +161,7 @@ TEST_F(Slides, AJpeg2000TileShrinksPastItsWaveletsAndIsRefusedCutShort) {
   const cv::Size size(32, 32);
   EXPECT_EQ(DecodeJpeg2000({bytes, size}, 1).at<cv::Vec3b>(2, 5), cv::Vec3b(40, 16, 100));
   EXPECT_NEAR(DecodeJpeg2000({bytes, size}, 8).at<cv::Vec3b>(0, 2)[0], 8 * 19.5, 4.5);
-  EXPECT_THAT(ErrorOf([&] { DecodeJpeg2000({bytes, size * 2}, 1); }), HasSubstr("another size"));
+  EXPECT_THAT(ErrorOf([&] { DecodeJpeg2000({bytes, size / 2}, 1); }), HasSubstr("another size"));
   for (size_t kept = 0; kept + 2 < bytes.size(); ++kept)
     EXPECT_NE(ErrorOf([&] { DecodeJpeg2000({bytes.substr(0, kept), size}, 2); }), "") << kept;
 }

@@ -22,9 +22,9 @@ std::string PutRegions(const fs::path& path, const Regions& regions) {
 }
 
 void CorruptTile(const fs::path& tiff, cv::Point place) {
-  const TiffImage image = TiffFile(tiff).Pyramid()[0];
-  const int columns = (image.size.width + image.tile.width - 1) / image.tile.width;
-  const int tile = place.y / image.tile.height * columns + place.x / image.tile.width;
+  const TiffImage image = TiffFile(tiff).Images()[0];
+  const int columns = (image.size.width + image.block.width - 1) / image.block.width;
+  const int tile = place.y / image.block.height * columns + place.x / image.block.width;
   std::string bytes = ReadBytes(tiff);
   std::fill_n(&bytes[image.offsets[tile] + image.byte_counts[tile] / 2],
               image.byte_counts[tile] / 4, '\0');

@@ -13,6 +13,7 @@ namespace cdscore {
 struct AnalysisSettings {
   std::optional<std::string> method;  // see Methods(); none means detect
   std::optional<double> mpp;
+  std::optional<int> scene;
   std::string marker;
   bool only_regions = false;
   ModelSettings models;

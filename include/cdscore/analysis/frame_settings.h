@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cdscore/core/slide_frame.h"
@@ -12,6 +13,8 @@ namespace cdscore {
 struct FrameSettings {
   std::optional<Mpp> mpp;
   std::optional<fs::path> slide;
+  std::optional<int> scene;
+  std::optional<std::string> image;
 
   void Declare(Options& options);
 

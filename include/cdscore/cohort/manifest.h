@@ -18,6 +18,7 @@ struct CohortRow {
   std::string marker;
   std::optional<fs::path> regions;
   std::optional<Mpp> mpp;
+  std::optional<int> scene;
   std::vector<int> excluded_pieces;
   std::string exclude;  // the reason to leave it out, if there is one
   bool accept = false;  // it is pooled even if it is held

@@ -22,4 +22,7 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+inline constexpr const char* kOutOfMemory =
+    "ran out of memory; give cdscore more, or fewer --threads";
+
 }  // namespace cdscore

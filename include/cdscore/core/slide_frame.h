@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "cdscore/core/geometry.h"
 #include "cdscore/core/units.h"
@@ -19,10 +20,12 @@ struct SlideFrame {
     Point pixels_per_nm;
   };
   std::optional<Glass> glass;
+  // Picks the slide's rows from a table of several images. May be empty.
+  std::string image;
 
   // For reading marks that QuPath made with its cropping on, or off.
   SlideFrame WithQuPathCrop(bool cropped) const {
-    return {mpp, cropped ? qupath_origin : Point(), glass};
+    return {mpp, cropped ? qupath_origin : Point(), glass, image};
   }
 };
 

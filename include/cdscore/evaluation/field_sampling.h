@@ -12,6 +12,7 @@ struct SamplingSettings {
   int fields = 20;
   Microns side{250};
   std::optional<Mpp> mpp;
+  std::optional<int> scene;
   int seed = 0;
 
   void Declare(Options& options);

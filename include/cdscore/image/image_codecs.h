@@ -1,10 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <opencv2/core.hpp>
 #include <string>
 #include <string_view>
-
-#include <cstdint>
 
 namespace cdscore {
 
@@ -29,7 +28,8 @@ struct JpegBlock {
   int shrink = 1;  // 1, 2, 4 or 8
 };
 
-// Decodes into `rgb` the part of the shrunk block that starts at `corner`.
+// Decodes into `rgb` the part of the shrunk block that starts at `corner`. With one channel, it is
+// grey.
 void DecodeJpegPart(const JpegBlock& block, cv::Point corner, cv::Mat rgb);
 
 // Lays premultiplied pixels with alpha last over `background`. `conversion` is the OpenCV code

@@ -9,6 +9,8 @@ namespace cdscore {
 // What a file is by its extension alone, for picking files out of a folder. Readers go by content.
 
 bool IsNamedLikeSlide(const fs::path& path);
+// The name of its format, if it is named like a slide that cdscore does not read. Otherwise "".
+std::string UnreadSlideFormat(const fs::path& path);
 // A slide whose file is only an index to its other files, and says nothing of its size.
 bool IsNamedLikeSlideIndex(const fs::path& path);
 // These three may be gzipped.

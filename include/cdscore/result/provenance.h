@@ -46,7 +46,8 @@ struct Provenance {
   MethodIdentity method;
   std::string slide_fingerprint;
   std::string outline_fingerprint;  // empty if there are no outlines
-  std::optional<Mpp> mpp;           // if one was given
+  std::optional<int> scene;
+  std::optional<Mpp> mpp;  // if one was given
   std::string marker;
   bool only_regions = false;
   ScoreSettings scoring;

@@ -29,6 +29,7 @@ struct SlideFacts {
   cv::Size size;
   Mpp mpp;
   SlideFrame frame;
+  std::optional<int> plane;              // of a focus stack
   std::optional<cv::Vec3b> white_point;  // nothing if the colours were not balanced
 };
 

@@ -8,6 +8,7 @@
 
 #include "cdscore/core/error.h"
 #include "cdscore/core/slide_frame.h"
+#include "cdscore/slide/stored_image.h"
 
 namespace cdscore {
 
@@ -21,6 +22,9 @@ struct SlideInfo {
   // Micrometres per pixel in x and y as the file states them, plausible or not.
   std::optional<cv::Size2d> pixel_size;
   std::optional<SlideFrame::Glass> glass;
+  std::vector<StoredImage> images;    // all that the file holds
+  std::optional<int> plane;           // of a focus stack, the one that is read, from 1
+  std::vector<cv::Rect> empty_tiles;  // that an encoder lost, and that no level shows
 };
 
 struct Level {
@@ -52,5 +56,15 @@ struct OpenedSlide {
 
 // The error for pixels that cannot be decoded at `place`, in level-0 pixels.
 Error DamagedAt(const fs::path& path, cv::Point2d place, const std::string& cause);
+
+// The same for a file as a whole. Neither blames the file where `cause` is a lack of memory or of
+// file handles.
+Error CutShort(const fs::path& path, const std::string& cause);
+
+// For a sound file that we cannot read. `what` follows its name, as in "is an Olympus VSI slide".
+Error Unsupported(const fs::path& path, const std::string& what, const std::string& conversion);
+
+inline constexpr const char* kByBioFormats =
+    "convert it with Bio-Formats: bfconvert -noflat -compression JPEG FILE slide.ome.tif";
 
 }  // namespace cdscore

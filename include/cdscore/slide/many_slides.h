@@ -21,4 +21,7 @@ void ForEachSlide(const std::vector<fs::path>& slides,
 // interruption and a wrong call get past it, so one bad slide does not stop the others.
 std::string FailureOf(const fs::path& slide, const std::function<void()>& work);
 
+// What to tell the user of an exception.
+std::string MessageOf(const std::exception& error);
+
 }  // namespace cdscore

@@ -16,7 +16,8 @@ using Recolouring = std::function<void(const cv::Mat& rgb)>;
 // A whole slide or a saved region, in any format that we read. Copies share the open file.
 class Slide {
  public:
-  explicit Slide(const fs::path& path);
+  // A folder stands for the DICOM series in it. `scene` picks one of several scans, from 1.
+  explicit Slide(const fs::path& path, std::optional<int> scene = {});
   explicit Slide(cv::Mat rgb);
 
   const fs::path& Path() const { return path_; }

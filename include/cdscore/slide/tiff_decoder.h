@@ -1,12 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "cdscore/slide/decoder.h"
 
 namespace cdscore {
 
-// Opens a plain, pyramidal, OME or Aperio TIFF. JPEG and JPEG 2000 tiles go straight to their
-// libraries, which can also shrink them for less than the cost of decoding. Gives nothing for a
-// compression that only OpenSlide might know.
-std::optional<OpenedSlide> OpenTiff(const fs::path& path);
+// Opens a scan of a TIFF file; see FindTiffScan(). Of a focus stack it takes the sharpest plane.
+OpenedSlide OpenTiff(const fs::path& path, std::optional<int> scene = {});
 
 }  // namespace cdscore

@@ -42,8 +42,8 @@ struct TissueDetection {
   AnalysedRegion WithoutArtefacts(const cv::Mat& wanted, StainChoice scored_as,
                                   bool finds_artefacts) const;
 
-  // A tile that a file leaves out decodes as white. Where the overview shows tissue that is damage,
-  // and it would pass for tissue without cells.
+  // A tile that a file leaves out decodes as white, and a scanner may fill one with any colour.
+  // Where the overview shows tissue that is damage, and it would pass for tissue without cells.
   void RequirePixelsWhereTissueShows(const SlideView& view, const Tile& tile,
                                      const cv::Mat& window) const;
 };
