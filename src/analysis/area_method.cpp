@@ -81,6 +81,7 @@ class AreaMethod : public SlideMethod {
                         ScoreArea(*tally, result.tissue, input.outlines, input.settings.scoring)};
     std::ranges::copy(figures.scores.warnings, back_inserter(result.summary.warnings));
     figures.scores.warnings.clear();
+    if (requested.misplaced) figures.scores.held.push_back(*requested.misplaced);
     result.summary.model = fitted.model;
     result.summary.figures = std::move(figures);
     return result;

@@ -11,8 +11,8 @@ RequestedRegion::RequestedRegion(const SlideInput& input)
   const ScoreSettings& scoring = input.settings.scoring;
   const Raster& raster = detected.overview.raster;
   if (!input.outlines.path.empty())
-    RequireOutlinesOnTissue(input.outlines.outlines, detected.tissue, scoring.min_on_tissue,
-                            input.outlines.path);
+    misplaced = CheckOutlinesOnTissue(input.outlines.outlines, detected.tissue,
+                                      scoring.min_on_tissue, input.outlines.path);
   RequirePieces(scoring.excluded_pieces, pieces.Count());
   const auto skip = [&](const char* name, const cv::Mat& part) {
     Mask removed{raster, wanted & part};

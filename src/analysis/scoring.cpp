@@ -18,10 +18,12 @@ Table CommitScores(const SlideResult& result, const Scores& scores, const Json& 
                    ResultFolder& folder) {
   const SlideSummary& summary = result.summary;
   LogDetail("writing the scores");
-  const Json record = WriteCellScores(scores, summary.ScoredMeasure(), config,
-                                      MethodsParagraph(summary, &scores), folder);
+  const Json record =
+      WriteCellScores(scores, summary, config, MethodsParagraph(summary, &scores), folder);
   SlideReport(result, &scores).WriteTo(folder);
   folder.Commit(record);
+  for (const std::string& reason : scores.held)
+    LogWarning(Format("{} is held: {}", summary.slide.name, reason));
   for (const std::string& warning : scores.warnings)
     LogWarning(Format("{}: {}", summary.slide.name, warning));
   return RegionTable(scores, summary.ScoredMeasure());
@@ -37,7 +39,9 @@ Table ScoreStoredCells(const fs::path& folder, const std::optional<fs::path>& re
   LogDetail("reading the cells");
   const SlideResult result = ReadCellResult(folder);
   const Scores scores = ScoreCells(result.cells, result.tissue, outlines, settings);
-  return CommitScores(result, scores, ScoreConfig(folder, regions, settings), scored);
+  Table table = CommitScores(result, scores, ScoreConfig(folder, regions, settings), scored);
+  if (destination.of_one_slide) MirrorHeldOutlines(destination.folder, scores);
+  return table;
 }
 
 Table CellFileScoring::Run(const Json& config, const Destination& destination) const {

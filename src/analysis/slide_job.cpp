@@ -106,7 +106,9 @@ FinishedSlide RunSlideJob(const SlideMethod& method, const SlideJob& job) {
   LogDetail("writing the result");
   const AreaFigures* area = std::get_if<AreaFigures>(&summary.figures);
   const std::string methods = area != nullptr ? MethodsParagraph(summary, &area->scores) : "";
-  const Json record = WriteSlideResult(result, ConfigOf(job), methods, folder);
+  const Scores* any_scores = scores ? &*scores : nullptr;
+  if (area != nullptr) any_scores = &area->scores;
+  const Json record = WriteSlideResult(result, any_scores, ConfigOf(job), methods, folder);
   if (!scores) SlideReport(result).WriteTo(folder);
   folder.Commit(record);
   Table regions;
@@ -114,6 +116,7 @@ FinishedSlide RunSlideJob(const SlideMethod& method, const SlideJob& job) {
     regions = CommitScores(result, *scores,
                            ScoreConfig(job.destination.folder, job.regions, scoring), folder);
   if (area != nullptr && job.regions) regions = RegionTable(area->scores, summary.ScoredMeasure());
+  if (any_scores != nullptr) std::ranges::copy(any_scores->held, back_inserter(summary.held));
   return {std::move(summary), regions};
 }
 

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "cdscore/annotation/mark_sink.h"
 #include "cdscore/core/text.h"
+#include "cdscore/io/files_by_name.h"
 #include "cdscore/io/table_reader.h"
 
 namespace cdscore {
@@ -71,6 +73,32 @@ std::string PositiveMarkers(const TableReader& table,
   return positive.empty() ? "negative" : Join(positive, " ");
 }
 
+// Of a table with several images the one to read, and otherwise nothing. Reads all of its rows.
+std::optional<std::string> PickImage(TableReader& table, Column column, const MarkFile& file) {
+  std::set<std::string, std::less<>> images;
+  while (table.Next()) {
+    if (!images.contains(table.Text(column))) images.emplace(table.Text(column));
+  }
+  table.Rewind();
+  if (images.size() <= 1) return std::nullopt;
+  const std::string& wanted = file.frame.image;
+  if (!wanted.empty() && images.contains(wanted)) return wanted;
+  std::vector<std::string> fitting;
+  std::vector<std::string> listed;
+  for (const std::string& image : images) {
+    const fs::path name = fs::path(ReplaceAll(image, "\\", "/")).filename();
+    const std::set<std::string> keys = {PairingKey(name), PairingKey(name.stem())};
+    if (!wanted.empty() && keys.contains(PairingKey(wanted))) fitting.push_back(image);
+    if (listed.size() < 12) listed.push_back(Quoted(image));
+  }
+  if (fitting.size() == 1) return fitting[0];
+  throw Error(
+      file.path,
+      Format(
+          "holds the cells of {} images: {}; pick one with --image NAME, or export each by itself",
+          images.size(), Join(listed)));
+}
+
 float Size(const TableReader& table, std::optional<Column> column) {
   const double size = table.OptionalNumber(column).value_or(0);
   if (size < 0) table.Fail("a width or height is negative");
@@ -103,7 +131,15 @@ void ReadTableOfMarks(MarkFile file, MarkSink& sink) {
   std::vector<Column> measured;
   for (const Measurement& measurement : file.measurements)
     measured.push_back(table.Require({measurement.name}));
+  const auto object_type = table.Find({"object type"});
+  const auto image = table.Find({"image", "image location", "image file name", "image tag"});
+  const std::optional<std::string> only_image =
+      image ? PickImage(table, *image, file) : std::nullopt;
   while (table.Next()) {
+    // QuPath lists these with their centroids too.
+    const std::string_view object = table.Text(object_type);
+    if (object == "Annotation" || object == "TMA core" || object == "Tile") continue;
+    if (only_image && table.Text(image) != *only_image) continue;
     for (size_t i = 0; i < measured.size(); ++i)
       file.measurements[i].values.push_back(
           static_cast<float>(table.OptionalNumber(measured[i]).value_or(NAN)));

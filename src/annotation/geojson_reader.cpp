@@ -51,6 +51,22 @@ Point OriginOf(const MarkFile& file) {
   return {origin.at(0), origin.at(1)};
 }
 
+// QuPath 0.4 writes an undefined measurement as a bare NaN or Infinity, which JSON does not have.
+void ReplaceUndefinedNumbers(std::string& text) {
+  bool in_string = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string) {
+      i += text[i] == '\\' ? 1 : 0;
+    } else if (text[i] == 'N' && text.compare(i, 3, "NaN") == 0) {
+      std::ranges::copy(std::string_view("[] "), &text[i]);
+    } else if (text[i] == 'I' && i > 0 && text.compare(i, 8, "Infinity") == 0) {
+      std::ranges::copy(std::string_view("null    "), &text[i]);
+      if (text[i - 1] == '-') text[i - 1] = ' ';
+    }
+  }
+}
+
 class GeoJsonReader {
  public:
   GeoJsonReader(const MarkFile& file, MarkSink& sink)
@@ -102,8 +118,12 @@ class GeoJsonReader {
       }
       if (shape.empty()) return;
       is_cell ? AddCell(CellIn(Bounds(shape)), properties)
-              : sink_.AddShape(ClassName(properties), std::move(shape));
-    } else if (type != "LineString" && type != "MultiLineString") {
+              : sink_.AddShape({ClassName(properties), std::move(shape)});
+    } else if (type == "LineString") {
+      sink_.AddStroke(ClassName(properties), ToRing(coordinates));
+    } else if (type == "MultiLineString") {
+      for (const Json& line : coordinates) sink_.AddStroke(ClassName(properties), ToRing(line));
+    } else {
       throw Error(file_.path, "is JSON, but not GeoJSON; export the objects as GeoJSON");
     }
   }
@@ -136,16 +156,21 @@ class GeoJsonReader {
 
 }  // namespace
 
-void ReadGeoJson(const MarkFile& file, MarkSink& sink) {
+void ReadGeoJson(MarkFile file, MarkSink& sink) {
+  ReplaceUndefinedNumbers(file.text);
   try {
     GeoJsonReader reader(file, sink);
     // A slide's cells would take gigabytes as one document, so features are read and dropped.
     const bool bare_array = Trim(file.text).starts_with('[');
-    const Json rest = ParseJson(file.text, file.path, [&](int depth, const Json& object) {
-      if (depth != (bare_array ? 1 : 2) || Text(Member(object, "type")) != "Feature") return false;
-      reader.Read(object);
-      return true;
-    });
+    const Json rest = ParseJson(
+        file.text, file.path,
+        [&](int depth, const Json& object) {
+          if (depth != (bare_array ? 1 : 2) || Text(Member(object, "type")) != "Feature")
+            return false;
+          reader.Read(object);
+          return true;
+        },
+        /*repeated_key=*/"metadata");
     reader.Read(rest);
   } catch (const Json::exception&) {
     throw Error(file.path, "has a feature whose geometry is not GeoJSON; export it again");

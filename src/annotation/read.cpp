@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <span>
 
@@ -34,7 +35,7 @@ void ReadMarks(const fs::path& path, const SlideFrame& frame, MarkSink& sink,
     if (text.starts_with('<')) {
       ReadXmlMarks(file, sink);
     } else if (text.starts_with('{') || (text.starts_with('[') && text.ends_with(']'))) {
-      ReadGeoJson(file, sink);
+      ReadGeoJson(std::move(file), sink);
     } else {
       ReadTableOfMarks(std::move(file), sink);
     }
@@ -64,14 +65,16 @@ class CellSink : public MarkSink {
     cells_.emplace_back(cell).type = known->second.value_or(CellClass::kUnknown);
   }
 
-  void AddShape(std::string_view name, Shape shape) override {
+  void Skip(SkippedMark /*mark*/) override {}
+
+  void AddShape(Region drawn) override {
     // QuPath merges outlines of one class into one annotation with many parts.
-    for (const Polygon& polygon : shape) {
+    for (const Polygon& polygon : drawn.shape) {
       const Box box = Bounds(polygon.outline);
       if (std::max(box.Width(), box.Height()) > largest_cell_) {
         ++regions_;
       } else if (!box.Empty()) {
-        AddCell(name, CellIn(box), 0);
+        AddCell(drawn.name, CellIn(box), 0);
       }
     }
   }
@@ -109,13 +112,24 @@ class RegionSink : public MarkSink {
 
   void AddCell(std::string_view /*name*/, const Cell& /*cell*/, int /*line*/) override {}
 
-  void AddShape(std::string_view name, Shape shape) override {
-    MoveVertices(shape, [&](Point vertex) { return RequirePlausible(path_, vertex), vertex; });
-    shape = Repaired(shape);
-    if (!shape.empty()) regions.push_back({std::string(Trim(name)), std::move(shape)});
+  void Skip(SkippedMark mark) override { drawing.skipped.push_back(std::move(mark)); }
+
+  void AddShape(Region drawn) override {
+    if (!IsUtf8(drawn.name + drawn.text))
+      throw Error(path_, "has a name that is not UTF-8 text; save the file as UTF-8");
+    ForEachRing(drawn.shape, [&](const Ring& ring) {
+      for (const Point vertex : ring) RequirePlausible(path_, vertex);
+    });
+    drawn.name = Trim(drawn.name);
+    drawn.shape = Repaired(drawn.shape);
+    if (drawn.shape.empty()) {
+      Skip({drawn.name, "an outline without an area"});
+    } else {
+      drawing.regions.push_back(std::move(drawn));
+    }
   }
 
-  Regions regions;
+  Drawing drawing;
 
  private:
   fs::path path_;
@@ -137,10 +151,32 @@ void ReadCellsInto(CellTable& table, const fs::path& path) {
   table.cells = sink.Finish();
 }
 
-Regions ReadRegions(const fs::path& path, const SlideFrame& frame) {
+Drawing ReadDrawing(const fs::path& path, const SlideFrame& frame) {
   RegionSink sink(path);
   ReadMarks(path, frame, sink);
-  return std::move(sink.regions);
+  return std::move(sink.drawing);
+}
+
+Regions ReadRegions(const fs::path& path, const SlideFrame& frame) {
+  Drawing drawing = ReadDrawing(path, frame);
+  for (const std::string& sentence : Describe(drawing.skipped))
+    LogWarning(Format("{}: {}", path.string(), sentence));
+  return std::move(drawing.regions);
+}
+
+std::vector<std::string> Describe(const std::vector<SkippedMark>& skipped) {
+  constexpr size_t kMaxNamed = 10;
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (const SkippedMark& mark : skipped)
+    ++counts[{mark.name.empty() ? "unnamed" : mark.name, mark.what}];
+  std::vector<std::string> sentences;
+  for (const auto& [kind, count] : counts | std::views::take(kMaxNamed)) {
+    sentences.push_back(Format("{} has {}{}, which is in no figure.", Quoted(kind.first),
+                               kind.second, count > 1 ? Format(" ({} times)", count) : ""));
+  }
+  if (counts.size() > kMaxNamed)
+    sentences.push_back(Format("So have {} more names.", counts.size() - kMaxNamed));
+  return sentences;
 }
 
 Shape ReadFields(const fs::path& path, const SlideFrame& frame) {

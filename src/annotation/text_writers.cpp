@@ -149,14 +149,17 @@ std::string RegionsGeoJson(const Regions& regions, Point origin, uint32_t colour
   std::string text = CollectionStart(origin);
   for (const Region& region : regions) {
     if (region.shape.empty()) continue;
-    text.append(text.ends_with('[') ? "\n" : ",\n")
-        .append(R"({"type":"Feature","geometry":{"type":"MultiPolygon","coordinates":[)");
+    // QuPath 0.4 and 0.5 throw on a MultiPolygon of one part.
+    const bool has_parts = region.shape.size() > 1;
+    text += text.ends_with('[') ? "\n" : ",\n";
+    text += R"({"type":"Feature","geometry":{"type":)";
+    text += has_parts ? R"("MultiPolygon","coordinates":[)" : R"("Polygon","coordinates":)";
     for (const Polygon& polygon : region.shape) {
-      AppendRing(text.append(text.ends_with('[') ? "[" : ",["), polygon.outline, origin);
+      AppendRing(text.append(text.ends_with(']') ? ",[" : "["), polygon.outline, origin);
       for (const Ring& hole : polygon.holes) AppendRing(text.append(","), hole, origin);
       text += ']';
     }
-    text += "]}," + Properties("annotation", region.name, colour) + "}}";
+    text += (has_parts ? "]}," : "},") + Properties("annotation", region.name, colour) + "}}";
   }
   return text + "\n]}\n";
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <pugixml.hpp>
+#include <span>
 
 #include "cdscore/annotation/mark_sink.h"
 #include "cdscore/annotation/polygons.h"
@@ -10,32 +11,56 @@ namespace {
 
 // One class of a file that draws holes as outlines of their own.
 struct Layer {
-  std::vector<std::pair<std::string, Ring>> outlines;
+  struct Outline {
+    std::string name;
+    Ring ring;
+    std::string text;
+  };
+
+  std::string name;
+  std::vector<Outline> outlines;
   std::vector<Ring> holes;
 };
 
-// A hole cuts every outline that it overlaps, except an island that lies within it.
-void Emit(const Layer& layer, MarkSink& sink) {
-  std::vector<Shape> shapes;
-  std::vector<Box> bounds;
-  shapes.reserve(layer.outlines.size());
-  for (const auto& [name, ring] : layer.outlines) {
-    shapes.emplace_back(1, Polygon{ring});
-    bounds.push_back(Bounds(ring));
-    if (!layer.holes.empty()) shapes.back() = Repaired(shapes.back());
+// A hole cuts every region that it overlaps, except an island that lies within it. Says whether it
+// cut any.
+bool Cut(const Ring& ring, std::span<Region> regions) {
+  const Shape hole = Repaired(Shape(1, Polygon{ring}));
+  const Box reach = Bounds(hole);
+  bool cuts = false;
+  for (Region& region : regions) {
+    if (!Bounds(region.shape).Overlaps(reach)) continue;
+    Shape rest = Difference(region.shape, hole);
+    const bool is_island = Area(rest) < 0.01 * Area(region.shape);
+    if (is_island) continue;
+    cuts = cuts || Area(region.shape) - Area(rest) > 0.01 * Area(hole);
+    region.shape = std::move(rest);
   }
-  for (const Ring& ring : layer.holes) {
-    const Shape hole = Repaired(Shape(1, Polygon{ring}));
-    const Box reach = Bounds(hole);
-    for (size_t i = 0; i < shapes.size(); ++i) {
-      if (!bounds[i].Overlaps(reach)) continue;
-      Shape& shape = shapes[i];
-      Shape rest = Difference(shape, hole);
-      const bool is_island = Area(rest) < 0.01 * Area(shape);
-      if (!is_island) shape = std::move(rest);
+  return cuts;
+}
+
+// A layer of nothing but holes was drawn to cut the others.
+void Emit(const std::vector<Layer>& layers, MarkSink& sink) {
+  const bool has_holes = !std::ranges::all_of(layers, &std::vector<Ring>::empty, &Layer::holes);
+  Regions regions;
+  const auto cut = [&](const Layer& layer, size_t first) {
+    for (const Ring& hole : layer.holes) {
+      if (!Cut(hole, std::span(regions).subspan(first)))
+        sink.Skip({layer.name, "a negative region that cuts nothing"});
     }
+  };
+  for (const Layer& layer : layers) {
+    const size_t first = regions.size();
+    for (const auto& [name, ring, text] : layer.outlines) {
+      const Shape shape(1, Polygon{ring});
+      regions.push_back({name, has_holes ? Repaired(shape) : shape, text});
+    }
+    if (!layer.outlines.empty()) cut(layer, first);
   }
-  for (size_t i = 0; i < shapes.size(); ++i) sink.AddShape(layer.outlines[i].first, shapes[i]);
+  for (const Layer& layer : layers) {
+    if (layer.outlines.empty()) cut(layer, 0);
+  }
+  for (Region& region : regions) sink.AddShape(std::move(region));
 }
 
 double Gap(const Ring& ring) { return SquaredDistance(ring.front(), ring.back()); }
@@ -61,41 +86,14 @@ class XmlReader {
 
   // ImageScope and HALO share this layout; ImageScope numbers its types and HALO names them.
   void ReadLayers(pugi::xml_node root) {
+    std::vector<Layer> layers;
     for (const pugi::xml_node node : root.children("Annotation")) {
-      Layer layer;
-      bool after_stroke = false;
-      for (const pugi::xml_node region : node.child("Regions").children("Region")) {
-        const std::string type = region.attribute("Type").value();
-        if (type == "3" || type == "4" || type == "Ruler") continue;
-        Ring ring;
-        for (const pugi::xml_node vertex : region.child("Vertices")) ring.push_back(XY(vertex));
-        std::string name = node.attribute("Name").value();
-        if (name.empty()) name = region.attribute("Text").value();
-        // Layers that only their colour tells apart must not merge.
-        if (name.empty()) name = std::string("Layer ") + node.attribute("Id").value();
-        if (type == "Pin" || type == "5" || ring.size() == 1) {
-          for (const Point point : ring) sink_.AddCell(name, {point}, 0);
-          continue;
-        }
-        if (ring.empty()) continue;
-        const bool stroke = ring.size() > 2 && (type == "0" || type == "Polygon");
-        if (ring.size() == 2) {
-          ring = type == "2" || type == "Ellipse"     ? Ellipse(Bounds(ring))
-                 : type == "1" || type == "Rectangle" ? Corners(Bounds(ring))
-                                                      : ring;
-        }
-        if (region.attribute("NegativeROA").as_bool()) {
-          layer.holes.push_back(std::move(ring));
-          continue;
-        }
-        if (!stroke || !after_stroke || layer.outlines.back().first != name ||
-            !JoinStroke(layer.outlines.back().second, ring)) {
-          layer.outlines.emplace_back(name, std::move(ring));
-        }
-        after_stroke = stroke;
-      }
-      Emit(layer, sink_);
+      // ImageScope copies the regions that it has analysed into a layer of results.
+      const bool is_analysis =
+          node.attribute("Type").as_int() == 3 || !node.attribute("InputAnnotationId").empty();
+      if (!is_analysis) layers.push_back(ReadLayer(node));
     }
+    Emit(layers, sink_);
   }
 
   void ReadAsap(pugi::xml_node root) {
@@ -113,7 +111,7 @@ class XmlReader {
       if (type == "Dot" || type == "PointSet") {
         for (const Point point : ring) sink_.AddCell(name, {point}, 0);
       } else if (type != "Measurement") {
-        sink_.AddShape(name, {{type == "Spline" ? ClosedSpline(ring) : ring}});
+        sink_.AddShape({name, Shape(1, {type == "Spline" ? ClosedSpline(ring) : ring})});
       }
     }
   }
@@ -127,7 +125,7 @@ class XmlReader {
       return centre + Point{Number(node.child_value("x")) * scale.x,
                             Number(node.child_value("y")) * scale.y};
     };
-    Layer layer;
+    Layer layer{"clear"};
     for (const pugi::xml_node view : root.children("ndpviewstate")) {
       const pugi::xml_node node = view.child("annotation");
       const std::string type = Lower(node.attribute("type").value());
@@ -144,14 +142,53 @@ class XmlReader {
       if (ring.empty()) continue;
       if (NameKey(title) == "clear") {  // how QuPath's extension writes a hole
         layer.holes.push_back(std::move(ring));
+      } else if (type == "freehand" && !node.child("closed").text().as_bool(true)) {
+        sink_.AddStroke(title, ring);
       } else {
-        layer.outlines.emplace_back(title, std::move(ring));
+        layer.outlines.push_back({title, std::move(ring)});
       }
     }
-    Emit(layer, sink_);
+    Emit({layer}, sink_);
   }
 
  private:
+  Layer ReadLayer(pugi::xml_node node) {
+    const std::string title = node.attribute("Name").value();
+    // Layers that only their colour tells apart must not merge.
+    Layer layer{title.empty() ? Format("Layer {}", node.attribute("Id").value()) : title};
+    bool after_stroke = false;
+    for (const pugi::xml_node region : node.child("Regions").children("Region")) {
+      const std::string type = region.attribute("Type").value();
+      if (type == "3" || type == "4" || type == "Ruler") continue;
+      Ring ring;
+      for (const pugi::xml_node vertex : region.child("Vertices")) ring.push_back(XY(vertex));
+      const std::string text = region.attribute("Text").value();
+      const std::string& name = title.empty() && !text.empty() ? text : layer.name;
+      if (type == "Pin" || type == "5" || ring.size() == 1) {
+        for (const Point point : ring) sink_.AddCell(name, {point}, 0);
+        continue;
+      }
+      if (ring.empty()) continue;
+      // HALO draws these as lines.
+      if (region.attribute("HasEndcaps").as_bool() && !region.attribute("NegativeROA").as_bool()) {
+        sink_.AddStroke(name, ring);
+        continue;
+      }
+      const bool stroke = ring.size() > 2 && (type == "0" || type == "Polygon");
+      if (ring.size() == 2 && (type == "2" || type == "Ellipse")) ring = Ellipse(Bounds(ring));
+      if (ring.size() == 2 && (type == "1" || type == "Rectangle")) ring = Corners(Bounds(ring));
+      if (region.attribute("NegativeROA").as_bool()) {
+        layer.holes.push_back(std::move(ring));
+        continue;
+      }
+      const bool may_join = stroke && after_stroke && layer.outlines.back().name == name;
+      if (!may_join || !JoinStroke(layer.outlines.back().ring, ring))
+        layer.outlines.push_back({name, std::move(ring), text});
+      after_stroke = stroke;
+    }
+    return layer;
+  }
+
   // The Catmull-Rom curve through the control points, as ASAP draws it.
   static Ring ClosedSpline(const Ring& controls) {
     constexpr int kSteps = 8;

@@ -63,9 +63,10 @@ ItemReport CheckRow(const CohortFolder& folder, const CohortRow& row, bool is_an
     if (job.settings.only_regions && !row.regions)
       throw Error("has no regions, which --only-regions needs");
     const OutlineFile file = job.ReadOutlines(frame);
-    if (detected && !file.path.empty())
-      RequireOutlinesOnTissue(file.outlines, detected->tissue, job.settings.scoring.min_on_tissue,
-                              file.path);
+    if (!detected || file.path.empty()) return;
+    if (const auto doubt = CheckOutlinesOnTissue(file.outlines, detected->tissue,
+                                                 job.settings.scoring.min_on_tissue, file.path))
+      LogWarning(Format("{} will be held: {}", row.slide_text, *doubt));
   }));
   std::erase(errors, "");
   return {Join(errors, " | "), detected ? detected->mpp.ToMm2(detected->tissue.Area()) : 0};

@@ -9,8 +9,8 @@ namespace {
 // The library's own callback parser searches an array anew after each element.
 class DocumentBuilder : public Json::json_sax_t {
  public:
-  DocumentBuilder(const fs::path& file, const JsonConsumer& consume)
-      : file_(file), consume_(consume) {}
+  DocumentBuilder(const fs::path& file, const JsonConsumer& consume, std::string_view repeated_key)
+      : file_(file), consume_(consume), repeated_key_(repeated_key) {}
 
   bool null() override { return Add(nullptr); }
   bool boolean(bool value) override { return Add(value); }
@@ -26,7 +26,7 @@ class DocumentBuilder : public Json::json_sax_t {
 
   bool key(std::string& name) override {
     if (open_.back().value.size() >= kMaxMembers) Fail("has an object with over 10,000 members");
-    if (open_.back().value.contains(name))
+    if (name != repeated_key_ && open_.back().value.contains(name))
       Fail(Format("gives {} twice in one object", Quoted(name)));
     open_.back().key = name;
     return true;
@@ -77,17 +77,27 @@ class DocumentBuilder : public Json::json_sax_t {
 
   const fs::path& file_;
   const JsonConsumer& consume_;
+  std::string_view repeated_key_;
   std::vector<Container> open_;
   Json root_;
 };
 
 }  // namespace
 
-Json ParseJson(std::string_view text, const fs::path& file, const JsonConsumer& consume) {
-  DocumentBuilder builder(file, consume);
+Json ParseJson(std::string_view text, const fs::path& file, const JsonConsumer& consume,
+               std::string_view repeated_key) {
+  DocumentBuilder builder(file, consume, repeated_key);
   Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
                   /*ignore_comments=*/true);
   return builder.Finish();
+}
+
+bool IsUtf8(std::string_view text) {
+  try {
+    return !Json(text).dump().empty();
+  } catch (const Json::type_error&) {
+    return false;
+  }
 }
 
 Json ReadRecord(const fs::path& path) {

@@ -38,7 +38,7 @@ Page AreaReport(const SlideResult& result) {
   const AreaFigures& area = summary.OfArea();
   const Scores& scores = area.scores;
   const Measure measure = summary.ScoredMeasure();
-  Page page = StartSlidePage(summary, "method " + area.method);
+  Page page = StartSlidePage(summary, "method " + area.method, &result.summary.OfArea().scores);
   std::vector<std::pair<std::string, Json>> headlines = {
       {Format("% of the {} is positive", area.denominator),
        OrNull(measure.RatioOf(scores.regions.tissue))},

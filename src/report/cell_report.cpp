@@ -146,8 +146,7 @@ void AddHeadlines(Page& page, const SlideSummary& summary, const Scores* scores)
 
 Page CellReport(const SlideResult& result, const Scores* scores) {
   const SlideSummary& summary = result.summary;
-  Page page = StartSlidePage(summary, summary.model ? "model " + summary.model->name : "");
-  if (scores != nullptr) page.Warnings(scores->warnings);
+  Page page = StartSlidePage(summary, summary.model ? "model " + summary.model->name : "", scores);
   AddHeadlines(page, summary, scores);
   AddOverview(page, result, scores);
   AddDensityMap(page, result, scores);

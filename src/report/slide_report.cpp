@@ -19,13 +19,16 @@ Page SlideReport(const SlideResult& result, const Scores* cell_scores) {
   return CellReport(result, cell_scores);
 }
 
-Page StartSlidePage(const SlideSummary& summary, const std::string& analysis) {
+Page StartSlidePage(const SlideSummary& summary, const std::string& analysis,
+                    const Scores* scores) {
   std::vector<std::string> facts = {FormatNumber(summary.slide.mpp.value, 3) + " µm/px"};
   if (summary.stain) facts.push_back(Format("{} {}", Title(*summary.stain), summary.marker));
   if (!analysis.empty()) facts.push_back(analysis);
   Page page(summary.slide.name, Join(facts, " · "));
   page.Held(summary.held);
+  if (scores != nullptr) page.Held(scores->held);
   page.Warnings(summary.warnings);
+  if (scores != nullptr) page.Warnings(scores->warnings);
   return page;
 }
 

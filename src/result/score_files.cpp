@@ -106,6 +106,7 @@ Json ScoresRecord(const Scores& scores, const Measure& measure) {
     record["regions"][name] = RegionRecord(totals, measure);
   record["front_length_um"] = OrNull(scores.front_length_um);
   record["warnings"] = scores.warnings;
+  record["held_for_outlines"] = scores.held;
   record["curve_peak"] = nullptr;
   if (scores.peak) {
     const std::string under_peak =
@@ -138,7 +139,8 @@ ScoreTotals ScoreTotalsOf(const Json& record, const Measure& measure) {
   return {{region("tissue").value_or(RegionTotals()), region("tumor"), region("margin"),
            region("core")},
           NumberAt(record, "/front_length_um"),
-          record.at("warnings")};
+          record.at("warnings"),
+          record.value("held_for_outlines", std::vector<std::string>())};
 }
 
 StoredScores ReadScores(const fs::path& folder, const Measure& measure) {

@@ -51,6 +51,12 @@ Json WritePictures(const SlideResult& result, ResultFolder& folder) {
   return list;
 }
 
+void SetHeld(Json& record, std::vector<std::string> held, const Scores& scores) {
+  std::ranges::copy(scores.held, back_inserter(held));
+  record["held"] = held;
+  record["held_for_outlines"] = scores.held;
+}
+
 Json ReadSummaryRecord(const fs::path& folder) {
   if (IsSlideResult(folder)) return ReadRecord(folder / kSummaryFile);
   throw Error(folder, "has no summary.json; name the folder that detect made for one slide");
@@ -112,8 +118,8 @@ Regions NodeOutlines(const NodeDetections& detections) {
   return outlines;
 }
 
-Json WriteSlideResult(const SlideResult& result, const Json& config, const std::string& methods,
-                      ResultFolder& folder) {
+Json WriteSlideResult(const SlideResult& result, const Scores* scores, const Json& config,
+                      const std::string& methods, ResultFolder& folder) {
   const SlideSummary& summary = result.summary;
   const Point origin = summary.slide.frame.qupath_origin;
   Json record = WithProvenance(SummaryRecord(summary), config);
@@ -126,8 +132,8 @@ Json WriteSlideResult(const SlideResult& result, const Json& config, const std::
       break;
     case ResultKind::kArea:
       WriteTissue(result.tissue, origin, folder);
-      if (const Scores& scores = summary.OfArea().scores; !scores.drawn.path.empty())
-        WriteScoreTables(scores, summary.ScoredMeasure(), folder);
+      if (scores != nullptr && !scores->drawn.path.empty())
+        WriteScoreTables(*scores, summary.ScoredMeasure(), folder);
       record["methods"] = methods;
       break;
     case ResultKind::kNodes:
@@ -135,17 +141,30 @@ Json WriteSlideResult(const SlideResult& result, const Json& config, const std::
                    RegionsGeoJson(NodeOutlines(summary.OfNodes()), origin, kTintColour));
       break;
   }
+  if (scores != nullptr) SetHeld(record, summary.held, *scores);
   record["pictures"] = WritePictures(result, folder);
   return record;
 }
 
-Json WriteCellScores(const Scores& scores, const Measure& measure, const Json& config,
+Json WriteCellScores(const Scores& scores, const SlideSummary& summary, const Json& config,
                      const std::string& methods, ResultFolder& folder) {
+  const Measure measure = summary.ScoredMeasure();
   folder.SharesFilesWith(kSummaryFile);
   WriteScoreTables(scores, measure, folder);
   Json record = ScoresRecord(scores, measure);
+  SetHeld(record, summary.held, scores);
   record["methods"] = methods;
   return WithProvenance(record, config);
+}
+
+void MirrorHeldOutlines(const fs::path& folder, const Scores& scores) {
+  Json record = ReadSummaryRecord(folder);
+  if (record.value("held_for_outlines", std::vector<std::string>()) == scores.held) return;
+  SetHeld(record, CheckedSummaryOf(record, folder).held, scores);
+  // A cohort knows edited cells by their being younger than the summary.
+  const fs::file_time_type written = fs::last_write_time(folder / kSummaryFile);
+  ReplaceFile(folder / kSummaryFile, Dump(record));
+  fs::last_write_time(folder / kSummaryFile, written);
 }
 
 bool IsSlideResult(const fs::path& folder) { return fs::exists(folder / kSummaryFile); }

@@ -119,6 +119,8 @@ SlideSummary SummaryOf(const Json& stored) {
                        .artefacts_left_out = At(record, "/config/artefacts") != false,
                        .slide_path = TextAt(record, "/config/slides/0"),
                        .slide_fingerprint = TextAt(record, "/slide_fingerprint")};
+  for (const Json& reason : At(record, "/held_for_outlines"))
+    std::erase(summary.held, reason.get<std::string>());
   if (const Json& stain = At(record, "/stain"); !stain.is_null()) summary.stain = StainNamed(stain);
   if (const Json& chromogen = At(record, "/chromogen"); !chromogen.is_null())
     summary.chromogen = ChromogenNamed(chromogen);

@@ -21,8 +21,8 @@ Raster CheckingRaster(const Box& extent, Mpp mpp) {
       extent, std::max(std::sqrt(extent.Width() * extent.Height() / 4e6), mpp.ToPixels({2})));
 }
 
-void CheckOutlines(const TissueOutlines& analysed, const OutlineFile& file,
-                   const ScoreSettings& settings) {
+std::optional<std::string> CheckOutlines(const TissueOutlines& analysed, const OutlineFile& file,
+                                         const ScoreSettings& settings) {
   const Raster raster = CheckingRaster(analysed.extent, analysed.mpp);
   Mask tissue = Mask::Of(Merged(analysed.pieces), raster);
   cv::Mat unread = cv::Mat::zeros(raster.size, CV_8U);
@@ -31,7 +31,8 @@ void CheckOutlines(const TissueOutlines& analysed, const OutlineFile& file,
     tissue.pixels |= pixels;
     if (region.name == kNotAnalysed) unread |= pixels;
   }
-  RequireOutlinesOnTissue(file.outlines, tissue, settings.min_on_tissue, file.path);
+  std::optional<std::string> doubt =
+      CheckOutlinesOnTissue(file.outlines, tissue, settings.min_on_tissue, file.path);
   if (cv::hasNonZero(unread) &&
       cv::hasNonZero(unread &
                      AreaNeededFor(file.outlines, settings.margin, raster, analysed.mpp, {0}) &
@@ -40,6 +41,7 @@ void CheckOutlines(const TissueOutlines& analysed, const OutlineFile& file,
                 "its regions or their margin reach beyond what was analysed; run detect again with "
                 "these settings, or without --only-regions");
   }
+  return doubt;
 }
 
 std::optional<NestSplit> Nests(const RegionScores& regions, const CellIndex& cells, Mpp mpp) {
@@ -82,7 +84,8 @@ Scores ScoreCells(const CellTable& table, const TissueOutlines& tissue, const Ou
                   const ScoreSettings& settings) {
   const Mpp mpp = tissue.mpp;
   const CellClass scored = table.classes.Scored();
-  if (!outlines.path.empty()) CheckOutlines(tissue, outlines, settings);
+  std::optional<std::string> doubt;
+  if (!outlines.path.empty()) doubt = CheckOutlines(tissue, outlines, settings);
   RequirePieces(settings.excluded_pieces, tissue.piece_count);
   std::vector<Piece> pieces = tissue.pieces;
   std::erase_if(pieces, [&](const Piece& piece) {
@@ -96,6 +99,7 @@ Scores ScoreCells(const CellTable& table, const TissueOutlines& tissue, const Ou
     return static_cast<double>(bin.Count(scored));
   });
 
+  if (doubt) scores.held.push_back(*doubt);
   LogDetail("scoring the neighbourhoods");
   const CellIndex cells = slide.Indexed().Inside(regions.tissue);
   const double excluded_mm2 = mpp.ToMm2(Area(Merged(tissue.pieces)) - Area(regions.tissue));

@@ -20,6 +20,8 @@ Point Transposed(Point point) { return {point.y, point.x}; }
 
 void Spread(double area, double near, double far, std::span<const double> edges,
             std::vector<double>& areas) {
+  // A sliver between two edges that nearly coincide spans no distance that a double can tell.
+  far = std::max(far, near + 1e-6);
   for (size_t i = std::ranges::upper_bound(edges, near) - edges.begin() - 1;
        i < edges.size() && edges[i] < far; ++i) {
     const double end = i + 1 < edges.size() ? std::min(edges[i + 1], far) : far;
@@ -89,7 +91,7 @@ std::vector<double> AreasByDistance(const Shape& shape, const SegmentBvh& front,
   const double found = std::accumulate(areas.begin(), areas.end(), 0.0);
   if (found == 0) {  // a crumb between the lines
     const double distance = front.DistanceTo(box.Centre());
-    Spread(area, distance, distance + 1e-6, edges, areas);
+    Spread(area, distance, distance, edges, areas);
     return areas;
   }
   for (double& part : areas) part *= area / found;

@@ -38,6 +38,23 @@ RegionTotals AddSide(const std::vector<RegionTotals>& zones, bool in_tumor, cons
   return beyond;
 }
 
+// A fault in the geometry must not pass for a density. A few cells or pixels may lie on an edge.
+void RequireSum(const RegionTotals& whole, const std::vector<RegionTotals>& parts, int piece) {
+  RegionTotals sum;
+  for (const RegionTotals& part : parts) sum += part;
+  const auto cells = [](const RegionTotals& totals) {
+    return static_cast<double>(std::reduce(totals.counts.begin(), totals.counts.end()));
+  };
+  if (std::abs(sum.area_mm2 - whole.area_mm2) <= 1e-3 * whole.area_mm2 + 1e-4 &&
+      std::abs(cells(sum) - cells(whole)) <= 1e-3 * cells(whole) + 2)
+    return;
+  throw Error(
+      Format("the regions of piece {} add up to {} mm2 and {} cells, not {} and {}; simplify the "
+             "outlines, and report this",
+             piece, FormatNumber(sum.area_mm2, 4), cells(sum), FormatNumber(whole.area_mm2, 4),
+             cells(whole)));
+}
+
 void AddPiece(const RegionContents& slide, const Piece& piece, const Outlines& outlines,
               const MarginRule& rule, Mpp mpp, RegionScores& scores) {
   const Box box = Bounds(piece.shape).Grown(2 * mpp.ToPixels(kWidestGap));
@@ -51,16 +68,23 @@ void AddPiece(const RegionContents& slide, const Piece& piece, const Outlines& o
   const std::unique_ptr<RegionContents> in_tumor = in_tissue->Within(tumor);
   RegionTotals core = in_tumor->Totals();
   RegionTotals margin;
-  if (!front.empty()) {
-    const SegmentBvh index(front);
+  StandardRegions regions{in_tissue->Totals()};
+  if (!near.excluded.empty())
+    RequireSum(slide.Within(piece.shape)->Totals(),
+               {regions.tissue, slide.Within(Intersection(piece.shape, near.excluded))->Totals()},
+               piece.number);
+  if (!near.tumor.empty()) {
     const std::unique_ptr<RegionContents> in_host =
         in_tissue->Within(Difference(tissue, near.tumor));
-    core = AddSide(in_tumor->ByZone(index, rule), /*in_tumor=*/true, rule, margin, scores.bins);
-    AddSide(in_host->ByZone(index, rule), /*in_tumor=*/false, rule, margin, scores.bins);
+    RegionTotals beyond = in_host->Totals();
+    if (!front.empty()) {
+      const SegmentBvh index(front);
+      core = AddSide(in_tumor->ByZone(index, rule), /*in_tumor=*/true, rule, margin, scores.bins);
+      beyond = AddSide(in_host->ByZone(index, rule), /*in_tumor=*/false, rule, margin, scores.bins);
+    }
+    RequireSum(regions.tissue, {core, margin, beyond}, piece.number);
   }
-  StandardRegions regions{in_tissue->Totals()};
   if (!outlines.tumor.empty()) regions = {regions.tissue, in_tumor->Totals(), margin, core};
-
   scores.total += regions;
   scores.pieces.emplace_back(piece.number, regions);
   std::ranges::copy(front, back_inserter(scores.front));

@@ -2,12 +2,15 @@
 
 #include "cdscore/annotation/read.h"
 #include "cdscore/core/format.h"
+#include "cdscore/core/text.h"
 
 namespace cdscore {
 
 void ScoreSettings::Declare(Options& options, bool with_phenotypes) {
-  options.Add("role", roles, "A region's role: NAME=tumor, NAME=host or NAME=exclude")
-      .OneOf({"tumor", "host", "exclude"});
+  options
+      .Add("role", roles,
+           "A region's role: NAME=tumor, host or exclude; or NAME=measure for only a row")
+      .OneOf({"tumor", "host", "exclude", "measure"});
   options.Add("margin_um", margin.width, "The margin's width on either side of the front")
       .Within(1, 10'000);
   options.Add("host_depth_um", margin.host_depth, "How deep host tissue must be to make a front")
@@ -38,10 +41,19 @@ OutlineFile OutlineFile::Read(const std::optional<fs::path>& path, const SlideFr
     throw UsageError("give both --inflamed-core-per-mm2 and --excluded-margin-per-mm2, or neither");
   }
   if (!path) return {};
-  const Regions regions = ReadRegions(*path, frame.WithQuPathCrop(settings.qupath_crop));
-  if (regions.empty())
-    throw Error(*path, "outlines no area; export the annotations, not points or detections");
-  return {*path, AssignRoles(regions, settings.roles, *path)};
+  auto [regions, skipped] = ReadDrawing(*path, frame.WithQuPathCrop(settings.qupath_crop));
+  if (regions.empty()) {
+    throw Error(*path,
+                Format("outlines no area; export closed annotations, not points or detections. {}",
+                       Join(Describe(skipped), " ")));
+  }
+  OutlineFile file{*path, AssignRoles(regions, settings.roles, *path), Describe(skipped)};
+  std::erase_if(skipped, [&](const SkippedMark& mark) {
+    return !mark.may_be_outline || !DecidesTheTumor(mark.name, settings.roles);
+  });
+  for (const std::string& sentence : Describe(skipped))
+    file.held.push_back(sentence + " Close it, or delete it.");
+  return file;
 }
 
 void RequirePieces(const std::vector<int>& numbers, int count) {

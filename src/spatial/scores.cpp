@@ -11,6 +11,8 @@ Scores Scores::Of(const RegionScores& scored, const OutlineFile& outlines, const
   scores.named = scored.named;
   scores.pieces = scored.pieces;
   scores.drawn = outlines;
+  scores.warnings = outlines.warnings;
+  scores.held = outlines.held;
   scores.rule = rule;
   scores.front = scored.front;
   for (size_t i = 0; const RegionTotals& bin : scored.bins)

@@ -132,7 +132,7 @@ TEST_F(RealOutlines, HaloHolesFindTheirParents) {
   for (const Region& region : Read("halo-annotations/test_findholes.annotations"))
     holes.push_back(region.shape.at(0).holes.size());
   EXPECT_THAT(holes, testing::UnorderedElementsAre(1, 1, 1, 3));
-  EXPECT_EQ(Read("halo-annotations/test_types.annotations").size(), 7);
+  EXPECT_EQ(Read("halo-annotations/test_types.annotations").size(), 6) << "and one open line";
   EXPECT_EQ(Read("halo-annotations/test_comments.annotations").size(), 3);
   EXPECT_EQ(Read("halo-annotations/example_holes.annotations").size(), 6);
   EXPECT_EQ(std::ranges::count(Read("halo-annotations/test_layers.annotations"), "secondlayer",

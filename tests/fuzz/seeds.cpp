@@ -1,6 +1,5 @@
-#include "fuzz/seeds.h"
-
 #include <turbojpeg.h>
+
 #include <cstring>
 
 #include "cdscore/image/image_codecs.h"
@@ -10,6 +9,8 @@
 #include "cdscore/io/json.h"
 #include "cdscore/nn/model.h"
 #include "cdscore/nodes/booster.h"
+#include "fuzz/seeds.h"
+#include "support/tiffs.h"
 
 namespace cdscore {
 namespace {
@@ -52,6 +53,7 @@ std::vector<std::string> GeoJsonSeeds() {
       R"("properties":{"objectType":"detection","classification":{"name":"Tumor"},"measurements":{"score":0.5,"width":3}}}]})",
       R"([{"type":"Feature","id":"PathAnnotationObject","geometry":{"type":"MultiPolygon","coordinates":[[[[0,0],[90,0],[0,90],[90,90],[0,0]],)"
       R"([[30,5],[50,5],[45,20]]]]},"properties":{"classification":{"names":["Tumor","Positive"]},"childObjects":[]}}])",
+      R"({"type":"Feature","geometry":{"type":"LineString","coordinates":[[0,0],[9,0],[9,9],[0,1]]},"properties":{"metadata":{},"metadata":{},"measurements":{"a":NaN,"b":-Infinity}}})",
       R"({"type":"GeometryCollection","geometries":[{"type":"MultiPoint","coordinates":[[1,2]]},{"type":"Polygon","coordinates":[[[0,0],[9,0],[9,9]]]}]})"};
 }
 
@@ -73,6 +75,8 @@ std::vector<std::string> TableSeeds() {
           "Centroid X µm\tCentroid Y µm\tClass\n1\t2\tTumor\n",
           "slide,patient,marker,mpp,exclude_pieces,exclude\na/b.svs,1,CD3,0.25,2;3,no\n",
           "image,cells,mask,count,split,group,has_node\na.png,a.csv,,3,val,g,yes\n",
+          "Image\tObject type\tCentroid X px\tCentroid Y px\na.svs\tCell\t1\t2\n",
+          "File,Patient ID,stain,scene\na.tif,007,CD3,2\n",
           "distance_um,area_mm2,immune\n-5,0.1,3\n5,0,\n"};
 }
 
@@ -119,6 +123,20 @@ std::vector<std::string> TiffSeeds() {
     WriteTiff("seed.tif", Pattern({270, 40}), {0.5}, compression);
     seeds.push_back(ReadBytes("seed.tif"));
   }
+  const cv::Mat rgb = Pattern({40, 20});
+  cv::Mat deep;
+  rgb.convertTo(deep, CV_16U, 16);
+  const cv::Mat grey = cv::Mat::eye(rgb.size(), CV_8U);
+  const std::string label =
+      OmeImageXml("label", rgb.size(), "", "<Channel SamplesPerPixel='3'/><TiffData IFD='3'/>");
+  const std::string channels = OmeImageXml("", rgb.size(), "PhysicalSizeX='1' PhysicalSizeY='1'",
+                                           "<Channel Name='B'/><TiffData IFD='0' PlaneCount='3'/>");
+  for (const std::vector<TiffPage>& pages : std::vector<std::vector<TiffPage>>{
+           {{grey, OmeXml(label + channels), 16}, {grey, "", 16}, {grey, "", 16}, {rgb, "", 0}},
+           {{deep, "ImageJ=1\nslices=2\n", 0, true}, {deep, "", 0, true}},
+           {{.pixels = rgb, .description = "Aperio|MPP = 1", .tile = 16, .empty_tiles = {1}},
+            {Pattern({20, 10}), "", 16}}})
+    seeds.push_back(ReadBytes(PutTiff("seed.tif", pages)));
   return seeds;
 }
 

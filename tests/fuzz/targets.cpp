@@ -13,6 +13,7 @@
 #include "cdscore/result/curve_file.h"
 #include "cdscore/slide/image_decoder.h"
 #include "cdscore/slide/ndpi_decoder.h"
+#include "cdscore/slide/slide_paths.h"
 #include "cdscore/slide/tiff_decoder.h"
 #include "cdscore/train/recipe.h"
 #include "fuzz/seeds.h"
@@ -106,6 +107,7 @@ void ReadImages(const fs::path& file) {
   const bool is_mask = Accepts({[](const fs::path& path) { ReadTruthMask(path, 1); }}, file) +
                            Accepts({read_mask_file}, file) >
                        0;
+  DicomSeriesOf(file);
   if (!OpenImage(file) && !is_mask) throw Error(file, "is no image");
 }
 

@@ -180,5 +180,72 @@ TEST(SegmentBvh, EqualsBruteForce) {
   }
 }
 
+// Both outlines are star-shaped, so whether they hold a point needs no polygon arithmetic.
+TEST(Margins, TumorsAgainstAcrossAndARoundingErrorFromTheEdgeHaveTheAreasOfARaster) {
+  constexpr int kVertices = 600;
+  constexpr double kStep = 2 * std::numbers::pi / kVertices;
+  for (int seed = 0; seed < 30; ++seed) {
+    Random random{seed};
+    const Point centre{random.Uniform(1500, 90'000), random.Uniform(1500, 90'000)};
+    const double phase = random.Uniform(0, 7);
+    const double gap = std::array{0.0, 1e-13, 1e-10, 1e-6, 40.0}[seed % 5];
+    const int shared = 60 + random.Below(400);
+    std::array<std::vector<double>, 2> radii;
+    std::array shapes = {Shape(1), Shape(1)};
+    for (int i = 0; i < kVertices; ++i) {
+      const double edge = 1000 + 150 * std::sin(3 * i * kStep + phase);
+      const double jitter = gap > 1 ? gap * std::sin(20 * i * kStep) : gap * random.Uniform(-1, 1);
+      radii[0].push_back(edge);
+      radii[1].push_back(i < shared ? edge + jitter : 150);
+      for (const int k : {0, 1})
+        shapes[k][0].outline.push_back(centre + Point{std::cos(i * kStep), std::sin(i * kStep)} *
+                                                    radii[k].back());
+    }
+    const auto holds = [&](int k, Point p) {
+      const int i =
+          static_cast<int>((std::atan2(p.y, p.x) + 2 * std::numbers::pi) / kStep) % kVertices;
+      const Point a = shapes[k][0].outline[i] - centre;
+      const Point b = shapes[k][0].outline[(i + 1) % kVertices] - centre;
+      return (b.x - a.x) * (p.y - a.y) > (b.y - a.y) * (p.x - a.x);
+    };
+    const RegionScores scores = ScoreOf({shapes[0]}, {shapes[1]});
+    const SegmentBvh front(scores.front);
+    std::array<double, 3> counted{};
+    for (int y = -1200; y < 1200; y += 8) {
+      for (int x = -1200; x < 1200; x += 8) {
+        const Point p{x + 0.3, y + 0.7};
+        if (!holds(0, p)) continue;
+        counted[0] += 64;
+        counted[1] += holds(1, p) ? 64 : 0;
+        counted[2] += front.DistanceTo(centre + p) <= 500 ? 64 : 0;
+      }
+    }
+    SCOPED_TRACE(seed);
+    ExpectArea(scores.total.tissue, counted[0]);
+    ExpectArea(scores.total.tumor, counted[1], 0.01);
+    ExpectArea(scores.total.margin, counted[2], 0.01);
+  }
+}
+
+TEST(Margins, PartsThatDoNotAddUpFailTheScoring) {
+  class LosingItsZones : public CellContents {
+   public:
+    using CellContents::CellContents;
+    std::unique_ptr<RegionContents> Within(const Shape& shape) const override {
+      return std::make_unique<LosingItsZones>(Indexed(), kMpp, shape);
+    }
+    std::vector<RegionTotals> ByZone(const SegmentBvh& /*front*/,
+                                     const MarginRule& rule) const override {
+      return std::vector<RegionTotals>(rule.Zones());
+    }
+  };
+  const LosingItsZones slide(CellIndex(Cells{}), kMpp);
+  EXPECT_THAT(ErrorOf([&] {
+                ScoreRegions(slide, {{1, Rectangle(0, 0, 900, 900)}}, {Disc({400, 400}, 200)}, {},
+                             kMpp);
+              }),
+              HasSubstr("add up to"));
+}
+
 }  // namespace
 }  // namespace cdscore

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "cdscore/analysis/slide_method.h"
 
 namespace cdscore {
@@ -8,8 +11,9 @@ namespace cdscore {
 struct RequestedRegion {
   TissueDetection detected;
   PieceMap pieces;
-  cv::Mat wanted;   // on the overview's raster
-  Regions skipped;  // the rest of the tissue
+  cv::Mat wanted;                        // on the overview's raster
+  std::optional<std::string> misplaced;  // the reason to doubt the outlines
+  Regions skipped;                       // the rest of the tissue
 
   // Throws if the outlines or the excluded pieces do not fit the slide.
   explicit RequestedRegion(const SlideInput& input);

@@ -28,8 +28,8 @@ struct SlideJob {
 };
 
 struct FinishedSlide {
-  SlideSummary summary;
-  Table regions;  // without rows unless it was scored within outlines
+  SlideSummary summary;  // held for its outlines too
+  Table regions;         // without rows unless it was scored within outlines
 };
 
 // Analyses the slide, scores it if it has regions, and stores it all with its report in one step.

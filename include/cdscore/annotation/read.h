@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cdscore/annotation/class_names.h"
+#include "cdscore/annotation/mark_sink.h"
 #include "cdscore/core/cell_table.h"
 #include "cdscore/core/region.h"
 #include "cdscore/core/slide_frame.h"
@@ -18,9 +22,20 @@ Cells ReadCells(const fs::path& path, const SlideFrame& frame = {}, const ClassM
 // Fills a table that has its classes and the names of its measurements from our own CSV.
 void ReadCellsInto(CellTable& table, const fs::path& path);
 
-// Outlines with an area, repaired where they cross themselves. Points, lines and detections are not
+struct Drawing {
+  Regions regions;
+  std::vector<SkippedMark> skipped;
+};
+
+// Outlines with an area, repaired where they cross themselves. Points and detections are not
 // regions.
+Drawing ReadDrawing(const fs::path& path, const SlideFrame& frame = {});
+
+// The same, and logs what was skipped.
 Regions ReadRegions(const fs::path& path, const SlideFrame& frame = {});
+
+// A sentence for each name and kind.
+std::vector<std::string> Describe(const std::vector<SkippedMark>& skipped);
 
 // The union of those regions, whatever their names. A file with none is an error.
 Shape ReadFields(const fs::path& path, const SlideFrame& frame = {});

@@ -11,6 +11,7 @@ namespace cdscore {
 struct Region {
   std::string name;
   Shape shape;
+  std::string text;  // that ImageScope shows beside it; may be empty
 };
 
 using Regions = std::vector<Region>;

@@ -19,9 +19,13 @@ inline constexpr int kDeepestNesting = 100;
 inline constexpr size_t kMaxMembers = 10'000;
 
 // `file` names the source in errors. Each object in an array is offered to `consume` once it is
-// whole, and is left out of the result if that returns true.
+// whole, and is left out of the result if that returns true. Only `repeated_key` may occur twice in
+// an object.
 using JsonConsumer = std::function<bool(int depth, const Json& object)>;
-Json ParseJson(std::string_view text, const fs::path& file, const JsonConsumer& consume = {});
+Json ParseJson(std::string_view text, const fs::path& file, const JsonConsumer& consume = {},
+               std::string_view repeated_key = {});
+
+bool IsUtf8(std::string_view text);
 
 // Reads a file that cdscore stored, and refuses one from a later format.
 Json ReadRecord(const fs::path& path);

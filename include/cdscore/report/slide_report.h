@@ -11,6 +11,7 @@ namespace cdscore {
 Page SlideReport(const SlideResult& result, const Scores* cell_scores = nullptr);
 
 // The title, the line under it, and what holds the slide or is doubtful about it.
-Page StartSlidePage(const SlideSummary& summary, const std::string& analysis);
+Page StartSlidePage(const SlideSummary& summary, const std::string& analysis,
+                    const Scores* scores = nullptr);
 
 }  // namespace cdscore

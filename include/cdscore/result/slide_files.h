@@ -8,13 +8,17 @@
 namespace cdscore {
 
 // Writes all of a result but its report and its mask, and returns the record to commit. `methods`
-// is the methods paragraph of a result that has its scores within it.
-Json WriteSlideResult(const SlideResult& result, const Json& config, const std::string& methods,
-                      ResultFolder& folder);
+// is the methods paragraph of a result that has its scores within it. `scores` may be null.
+Json WriteSlideResult(const SlideResult& result, const Scores* scores, const Json& config,
+                      const std::string& methods, ResultFolder& folder);
 
 // The same for the scores of cells.
-Json WriteCellScores(const Scores& scores, const Measure& measure, const Json& config,
+Json WriteCellScores(const Scores& scores, const SlideSummary& summary, const Json& config,
                      const std::string& methods, ResultFolder& folder);
+
+// For scripts, a summary's `held` also has the reasons of its latest scores. This brings them up to
+// date.
+void MirrorHeldOutlines(const fs::path& folder, const Scores& scores);
 
 struct StoredSummary : SlideSummary {
   RecordIndex index;

@@ -81,7 +81,7 @@ struct SlideSummary {
   std::optional<Chromogen> chromogen;  // the marker's, on IHC
   std::string marker;
   TissueFigures tissue;
-  std::vector<std::string> held;
+  std::vector<std::string> held;  // whatever its outlines are
   std::vector<std::string> warnings;
   std::optional<ModelRecord> model;
   // In the order of ResultKind.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cdscore/core/slide_frame.h"
@@ -26,6 +27,8 @@ struct ScoreSettings {
 struct OutlineFile {
   fs::path path;
   Outlines outlines;
+  std::vector<std::string> warnings;
+  std::vector<std::string> held;  // reasons to doubt the tumor
 
   static OutlineFile Read(const std::optional<fs::path>& path, const SlideFrame& frame,
                           const ScoreSettings& settings);

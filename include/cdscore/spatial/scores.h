@@ -18,6 +18,7 @@ struct ScoreTotals {
   StandardRegions regions;
   Figure front_length_um;  // if a tumor is outlined
   std::vector<std::string> warnings;
+  std::vector<std::string> held;  // for its outlines
 };
 
 // From each cell of the scored class to the nearest tumor cell, in micrometres.
