@@ -24,6 +24,9 @@ std::vector<size_t> RowsOf(const Cohort& cohort, const RunScope& scope, Shard sh
         scope.submitted.empty() ? shard.Holds(i) : submitted.contains(cohort.manifest.rows[i].name);
     if (is_ours) rows.push_back(i);
   }
+  if (rows.size() < submitted.size())
+    LogWarning(Format("{} submitted slides are no longer in the manifest",
+                      submitted.size() - rows.size()));
   return rows;
 }
 
@@ -32,6 +35,11 @@ std::vector<size_t> RowsOf(const Cohort& cohort, const RunScope& scope, Shard sh
 void RunScope::Declare(Options& options) {
   options.Add("shard", shard, "Do only this share of the slides, as I/N").Unrecorded();
   options.Add("dry_run", dry_run, "Check everything, estimate time and memory, and stop")
+      .Unrecorded();
+  options
+      .Add("stores_settings", stores_settings,
+           "Whether a submitted task is to store the cohort's settings")
+      .ConfigOnly()
       .Unrecorded();
   options.Add("submitted", submitted, "The slides that cohort submit found unfinished")
       .ConfigOnly()
@@ -46,6 +54,7 @@ Cohort OpenToRun(const CohortSettings& settings, const Output& output) {
 
 Outcome RunCohort(const CohortSettings& settings, const RunScope& scope, const Output& output) {
   const Shard shard = Shard::Parse(scope.shard.value_or("1/1"));
+  RequireDevice(settings.analysis.models.device);
   const Cohort cohort = OpenToRun(settings, output);
   const std::vector<size_t> rows = RowsOf(cohort, scope, shard);
   RowWorker worker(cohort, output);
@@ -54,7 +63,8 @@ Outcome RunCohort(const CohortSettings& settings, const RunScope& scope, const O
     return {check.Estimate(cohort, tbb::this_task_arena::max_concurrency()), !check.faulty.empty()};
 
   // A task that starts late must not undo the settings of a newer submission.
-  if (scope.submitted.empty()) settings.Store(output.Folder(), cohort.folder.Identity());
+  if (scope.submitted.empty() || scope.stores_settings)
+    settings.Store(output.Folder(), cohort.folder.Identity());
   check.RecordFaults(cohort);
   LogInfo(Format("{} of {} slides to do", check.ready.size(), rows.size()));
   const size_t failures = check.faulty.size() + worker.Process(check.ready);

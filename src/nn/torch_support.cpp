@@ -8,6 +8,8 @@
 #include <ATen/ops/upsample_nearest2d.h>
 #include <torch/headeronly/version.h>
 
+#include <memory>
+
 #include "cdscore/core/error.h"
 #include "cdscore/nn/mix_transformer.h"
 
@@ -84,6 +86,8 @@ at::Device DeviceNamed(const std::string& name) {
   at::globalContext().setAllowTF32CuDNN(false);
   return at::kCUDA;
 }
+
+bool IsBuiltWithCuda() { return at::Context::hasCUDART(); }
 
 void RequireDevice(const std::string& name) { DeviceNamed(name); }
 

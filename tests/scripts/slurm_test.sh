@@ -80,7 +80,8 @@ add_slide() {
   echo "slide $1/simulated-slide.tif,00$(($1 / 2)),CD$((3 + $1 % 2 * 5)),slide $1/simulated-slide.geojson" >>manifest.csv
 }
 submit() {
-  "$cdscore" cohort submit manifest.csv --out cluster --partition short --cpus 1 --memory 2G --time 10 --throttle 2
+  "$cdscore" cohort submit manifest.csv --out cluster --partition short --cpus 1 --memory 2G --time 10 --throttle 2 \
+    --task-minutes 0
   (cd "$work" && wait_for "the jobs" queue_is_empty)
 }
 for seed in 0 1 2 3; do add_slide $seed; done
@@ -90,6 +91,13 @@ grep -Fqx '#SBATCH --array=0-2%2' cluster/slurm/1/array.sbatch
 add_slide 4
 submit
 grep -Fqx '#SBATCH --array=0-0%2' cluster/slurm/2/array.sbatch
+
+# The scripts of a dry run, with settings of their own and the user's way to ask for memory.
+"$cdscore" cohort submit manifest.csv --out manual --dry-run --cpus 1 --margin-um 200 \
+  --sbatch-option=--mem-per-cpu=1G --sbatch-option=--time=9
+(cd manual/slurm/1 && sbatch array.sbatch && sbatch merge.sbatch)
+(cd "$work" && wait_for "the jobs" queue_is_empty)
+[[ $(grep -c ,done, manual/slides.csv) -eq 5 ]]
 
 "$cdscore" cohort run manifest.csv --out local --quiet
 "$cdscore" cohort merge manifest.csv --out local --quiet

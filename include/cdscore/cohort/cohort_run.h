@@ -14,6 +14,8 @@ struct RunScope {
   bool dry_run = false;
   std::vector<std::string> submitted;  // the slides that `submit` found unfinished; empty for all
 
+  bool stores_settings = false;  // a dry run has not, so its tasks do
+
   void Declare(Options& options);
 };
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "cdscore/nn/model.h"
 
@@ -35,6 +38,8 @@ class Runtime {
 
 // Throws if `name` is "cuda" and there is none.
 void RequireDevice(const std::string& name);
+
+bool IsBuiltWithCuda();
 
 // The reference. `device` is "cpu" or "cuda".
 std::unique_ptr<Runtime> MakeFloatRuntime(const Model& model, const std::string& device = "cpu");
