@@ -1,5 +1,6 @@
 """Runs scripts/fetch-zenodo against a mock of Zenodo's API on loopback."""
 
+import email.utils
 import hashlib
 import io
 import json
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import unittest
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -20,6 +22,12 @@ IMAGE = bytes(range(256)) * 400
 class MockZenodo(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
+        server.requests.append((time.time(), self.headers.get("User-Agent")))
+        if (wait := server.waits.pop(len(server.requests), None)) is not None:
+            self.send_response(429)
+            self.send_header("Retry-After", wait)
+            self.end_headers()
+            return
         if self.path == "/api/records/7500843":
             self.reply(200, json.dumps({"files": self.listing()}).encode())
             return
@@ -56,7 +64,13 @@ class FetchZenodoTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "record"
         self.server = self.enterContext(HTTPServer(("127.0.0.1", 0), MockZenodo))
         vars(self.server).update(
-            files={"GC_01.tif": IMAGE}, ranges=[], cuts=[], resumes=True, corrupts=False
+            files={"GC_01.tif": IMAGE},
+            ranges=[],
+            cuts=[],
+            resumes=True,
+            corrupts=False,
+            requests=[],
+            waits={},
         )
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
         self.addCleanup(self.server.shutdown)
@@ -90,6 +104,27 @@ class FetchZenodoTest(unittest.TestCase):
         self.assertEqual(result.returncode, 1)
         self.assertIn("checksum is wrong", result.stderr)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_waits_as_long_as_it_is_told_and_names_itself(self):
+        until = int(time.time()) + 4
+        self.server.waits = {1: "1", 3: email.utils.formatdate(until, usegmt=True)}
+        self.assertEqual(self.fetch().returncode, 0)
+        times, agents = zip(*self.server.requests, strict=True)
+        self.assertGreaterEqual(times[1] - times[0], 1)
+        self.assertGreaterEqual(times[3], until)
+        self.assertEqual(set(agents), {"cdscore-fetch-zenodo"})
+
+    def test_gives_up_on_a_wait_of_hours(self):
+        self.server.waits = {2: "86400"}
+        self.assertIn("again later", self.fetch().stderr)
+        self.assertEqual(len(self.server.requests), 2)
+
+    def test_backs_off_between_tries(self):
+        self.server.cuts = [10, 10]
+        self.assertEqual(self.fetch().returncode, 0)
+        times = [at for at, _ in self.server.requests]
+        self.assertGreaterEqual(times[2] - times[1], 0.5)
+        self.assertGreaterEqual(times[3] - times[2], 1)
 
     def test_unpacks_archives(self):
         archive = io.BytesIO()
