@@ -19,7 +19,8 @@ void WarnOfCopies(const Cohort& cohort, const std::vector<size_t>& rows) {
   std::vector<std::string> copies;
   for (const size_t i : rows) {
     const CohortRow& row = cohort.manifest.rows[i];
-    const std::string fingerprint = row.exclude.empty() ? cohort.folder.FingerprintOf(row) : "";
+    const std::string fingerprint =
+        row.exclude.empty() && row.scene.value_or(1) == 1 ? cohort.folder.FingerprintOf(row) : "";
     const size_t first = first_with.emplace(fingerprint, i).first->second;
     if (first != i && !fingerprint.empty() && copies.size() < kMaxNamed)
       copies.push_back(row.slide_text + " = " + cohort.manifest.rows[first].slide_text);
@@ -78,9 +79,10 @@ std::string CohortCheck::Estimate(const Cohort& cohort, int threads) const {
       cost.per_mm2 * tissue_mm2 + cost.per_slide * static_cast<double>(ready.size());
   const double megabytes = 250 + 60.0 * threads + 1.5 * largest_mm2;
   return Format(
-      "{} slides to do, with {} mm2 of tissue to search; {} with problems.\nEstimated time: {} min "
+      "{}{} slides to do, with {} mm2 of tissue to search; {} with problems.\nEstimated time: {} "
+      "min "
       "on {} threads. Estimated memory: {} MB.\n",
-      ready.size(), Readable(tissue_mm2, 1), faulty.size(),
+      cohort.manifest.Describe(), ready.size(), Readable(tissue_mm2, 1), faulty.size(),
       Readable(core_seconds / threads / 60, 1), threads, Readable(megabytes, 0));
 }
 

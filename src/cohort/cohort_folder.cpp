@@ -65,8 +65,8 @@ std::optional<StoredScores> ScoresOf(const StoredSummary& summary, const fs::pat
   return StoredScores{{}, summary.index};
 }
 
-SlideState FinishedState(const CohortRow& row, const SlideSummary& summary,
-                         const ScoreTotals& scores) {
+SlideState FinishedState(const CohortRow& row, SlideSummary summary, const ScoreTotals& scores) {
+  std::ranges::copy(scores.held, back_inserter(summary.held));
   const bool is_held = !summary.held.empty() && !row.accept;
   SlideState state{.status = is_held ? SlideStatus::kHeld : SlideStatus::kDone,
                    .error = is_held ? Join(summary.held, " ") : "",
@@ -132,8 +132,7 @@ std::string CohortFolder::FingerprintOf(const CohortRow& row) const {
 
 SlideJob CohortFolder::JobOf(const CohortRow& row) const {
   SlideJob job{.slide = row.slide, .settings = settings_, .destination = {FolderOf(row)}};
-  const bool is_he = NameKey(row.marker) == "he" || NameKey(row.marker) == "h&e";
-  job.settings.marker = is_he ? "" : row.marker;
+  job.settings.marker = row.IsMarkedHe() ? "" : row.marker;
   if (row.scene) job.settings.scene = row.scene;
   if (row.mpp) job.settings.mpp = row.mpp->value;
   if (settings_.only_regions || !identity_.ScoresApart()) job.regions = row.regions;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cdscore/analysis/node_tables.h"
+#include "cdscore/cohort/cross_checks.h"
 #include "cdscore/cohort/patients.h"
 #include "cdscore/cohort/slide_table.h"
 #include "cdscore/core/format.h"
@@ -55,6 +56,11 @@ std::vector<std::string> Warnings(const std::vector<SlideState>& states) {
                "last run's. They are not pooled, and count as pending.",
                unlike));
   }
+  if (const auto flagged = std::ranges::count_if(
+          states, [](const SlideState& state) { return !state.flags.empty(); });
+      flagged > 0)
+    warnings.push_back(
+        Format("{} slides may be mixed up; see the flags in patients.csv.", flagged));
   return warnings;
 }
 
@@ -90,6 +96,7 @@ Outcome MergeScores(const Cohort& cohort, const CohortSettings& settings, const 
       output.At(output.Folder()), kMergeFile,
       {settings.manifest.filename(), merge.reference.value_or("").filename(), merge.min_area_mm2});
   std::vector<SlideState> states = cohort.States();
+  FlagMixUps(cohort.manifest, states);
   CohortOverview overview{.measure = MeasureOf(cohort, states),
                           .reference = "this cohort",
                           .warnings = Warnings(states)};

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <set>
 
+#include "cdscore/cohort/manifest_columns.h"
 #include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 #include "cdscore/io/file_types.h"
 #include "cdscore/io/files_by_name.h"
+#include "cdscore/io/table.h"
 #include "cdscore/io/table_reader.h"
+#include "cdscore/slide/slide_paths.h"
 
 namespace cdscore {
 namespace {
@@ -48,17 +52,12 @@ bool IsAccepted(const TableReader& table, std::string_view text) {
 class ManifestReader {
  public:
   ManifestReader(const fs::path& path, Mpp coarsest)
-      : coarsest_(coarsest), table_(path, {"slide", "image"}) {
-    const std::set<std::optional<TableReader::Column>> known = {
-        slide_, patient_, marker_, regions_, mpp_, pieces_, exclude_, accept_};
-    for (TableReader::Column column = 0; column < std::ssize(table_.Header()); ++column) {
-      if (!known.contains(column) && !table_.Header()[column].empty()) extras_.push_back(column);
-    }
-  }
+      : coarsest_(coarsest),
+        table_(path, ReadUtf8(path), ManifestColumns::NamesSlides, "a column 'slide'") {}
 
   Manifest Read() {
-    Manifest manifest;
-    for (const TableReader::Column column : extras_)
+    Manifest manifest{.meanings = columns_.Meanings()};
+    for (const TableReader::Column column : columns_.Further())
       manifest.extra_columns.push_back(table_.Header()[column]);
     for (bool more = true; more;) {
       try {
@@ -72,54 +71,81 @@ class ManifestReader {
   }
 
  private:
+  using enum ManifestColumn;
+
+  std::string_view Text(ManifestColumn column) const { return table_.Text(columns_[column]); }
+
   void ReadRow(CohortRow& row) {
-    row = {.slide_text = std::string(table_.Text(slide_)),
-           .slide = table_.Path(slide_),
-           .patient = std::string(table_.Text(patient_)),
-           .marker = std::string(table_.Text(marker_)),
-           .exclude = ExclusionReason(table_.Text(exclude_))};
-    for (const TableReader::Column column : extras_) row.extras.emplace_back(table_.Text(column));
+    row = {.slide_text = std::string(Text(kSlide)),
+           .slide = table_.Path(columns_[kSlide]),
+           .patient = std::string(Text(kPatient)),
+           .marker = std::string(Text(kMarker)),
+           .exclude = ExclusionReason(Text(kExclude))};
+    if (!row.slide.has_filename()) row.slide = row.slide.parent_path();
+    for (const TableReader::Column column : columns_.Further())
+      row.extras.emplace_back(table_.Text(column));
     if (!row.exclude.empty()) return;
     if (row.slide.empty()) table_.Fail("the slide is not named");
-    const auto [first, is_new] = lines_.emplace(row.slide, table_.Line());
-    if (!is_new)
-      table_.Fail(Format("{} is a duplicate of line {}", Quoted(row.slide_text), first->second));
-    if (patient_ && row.patient.empty()) table_.Fail(Quoted(row.slide_text) + " has no patient");
-    if (!table_.Text(regions_).empty()) row.regions = table_.Path(regions_);
-    row.accept = IsAccepted(table_, table_.Text(accept_));
-    row.excluded_pieces = PieceNumbers(table_, table_.Text(pieces_));
-    if (const std::optional<double> mpp = table_.OptionalNumber(mpp_)) {
+    if (!Text(kScene).empty()) {
+      row.scene = ParseWholeNumber(Text(kScene), 1);
+      if (!row.scene)
+        table_.Fail(Format("scene holds {}; give a number from 1", Quoted(Text(kScene))));
+    }
+    RequireNewScan(row);
+    if (columns_[kPatient] && row.patient.empty())
+      table_.Fail(Quoted(row.slide_text) + " has no patient");
+    if (!Text(kRegions).empty()) row.regions = table_.Path(columns_[kRegions]);
+    row.accept = IsAccepted(table_, Text(kAccept));
+    row.excluded_pieces = PieceNumbers(table_, Text(kExcludePieces));
+    if (const std::optional<double> mpp = table_.OptionalNumber(columns_[kMpp])) {
       if (!IsScorable({*mpp}, coarsest_))
         table_.Fail(
             Format("the mpp of {} is outside {}", Quoted(row.slide_text), RangeUpTo(coarsest_)));
       row.mpp = Mpp{*mpp};
     }
+    RequireOneSpelling(row.patient);
+  }
+
+  // Any file of a DICOM series opens all of it.
+  void RequireNewScan(const CohortRow& row) {
+    const std::string series = DicomSeriesOf(row.slide);
+    const fs::path scan = series.empty() ? row.slide : row.slide.parent_path() / series;
+    const auto [first, is_new] =
+        lines_.emplace(std::pair(scan, row.scene.value_or(1)), table_.Line());
+    if (!is_new)
+      table_.Fail(Format("{} is a duplicate of line {}", Quoted(row.slide_text), first->second));
+  }
+
+  // Spreadsheets drop leading zeros, and only the user knows whether these are two people.
+  void RequireOneSpelling(const std::string& patient) {
+    static const std::regex kLeadingZeros("(^|[^0-9])0+([0-9])");
+    const std::string key = std::regex_replace(Lower(patient), kLeadingZeros, "$1$2");
+    const std::string& first = spellings_.emplace(key, patient).first->second;
+    if (first != patient)
+      table_.Fail(
+          Format("the patients {} and {} differ only in letter case or leading zeros; spell them "
+                 "alike or, if they are two, further apart",
+                 Quoted(first), Quoted(patient)));
   }
 
   Mpp coarsest_;
   TableReader table_;
-  std::optional<TableReader::Column> slide_ = table_.Require({"slide", "image"});
-  std::optional<TableReader::Column> patient_ = table_.Find({"patient"});
-  std::optional<TableReader::Column> marker_ = table_.Find({"marker"});
-  std::optional<TableReader::Column> regions_ = table_.Find({"regions"});
-  std::optional<TableReader::Column> mpp_ = table_.Find({"mpp"});
-  std::optional<TableReader::Column> pieces_ = table_.Find({"exclude_pieces"});
-  std::optional<TableReader::Column> exclude_ = table_.Find({"exclude"});
-  std::optional<TableReader::Column> accept_ = table_.Find({"accept"});
-  std::vector<TableReader::Column> extras_;
-  std::map<fs::path, int> lines_;
+  ManifestColumns columns_{table_};
+  std::map<std::pair<fs::path, int>, int> lines_;
+  std::map<std::string, std::string> spellings_;
 };
 
 Manifest ReadFolder(const fs::path& folder) {
   Manifest manifest;
   FilesByName outlines(folder);
   for (const fs::path& file : ListFiles(folder)) {
-    if (IsNamedLikeSlide(file)) manifest.rows.push_back({file.filename(), file});
     if (IsNamedLikeOutlines(file)) outlines.Add(AnnotationName(file), file);
   }
-  for (CohortRow& row : manifest.rows) {
+  for (const fs::path& slide : SlidesIn(folder)) {
+    CohortRow& row = manifest.rows.emplace_back(slide.filename(), slide);
     try {
-      row.regions = outlines.Find(BaseName(row.slide));
+      if (!IsUtf8(row.slide_text)) throw Error(slide, "has a name that is not UTF-8; rename it");
+      row.regions = outlines.Find(BaseName(slide));
     } catch (const Error& error) {
       manifest.problems.emplace_back(error.what());
     }
@@ -130,15 +156,18 @@ Manifest ReadFolder(const fs::path& folder) {
 // Slides of one name, and those named like the cohort's own files, get a suffix from their path.
 void NameFolders(std::vector<CohortRow>& rows) {
   std::map<std::string, int> uses = {{"plots", 1}, {"slurm", 1}};
-  for (const CohortRow& row : rows) ++uses[Lower(FolderNameOf(row.slide))];
+  for (const CohortRow& row : rows) uses[Lower(FolderNameOf(row.slide))] += row.scene > 1 ? 0 : 1;
   for (CohortRow& row : rows) {
     row.name = FolderNameOf(row.slide);
     row.other_name = row.name + "-" + Sha256(row.slide_text).substr(0, 8);
+    if (row.scene > 1) row.name = row.other_name += Format("-scene-{}", row.scene.value_or(0));
     if (uses[Lower(row.name)] > 1) std::swap(row.name, row.other_name);
   }
 }
 
 }  // namespace
+
+bool CohortRow::IsMarkedHe() const { return NameKey(marker) == "he" || NameKey(marker) == "h&e"; }
 
 Json Manifest::ExtrasOf(const CohortRow& row) const {
   Json extras = Json::object();
@@ -148,6 +177,24 @@ Json Manifest::ExtrasOf(const CohortRow& row) const {
     extras[name] = i < row.extras.size() ? row.extras[i] : "";
   }
   return extras;
+}
+
+std::string Manifest::Describe() const {
+  std::set<std::string> patients;
+  std::set<std::string> markers;
+  for (const CohortRow& row : rows) {
+    if (!row.exclude.empty()) continue;
+    patients.insert(row.patient);
+    if (!row.marker.empty()) markers.insert(row.marker);
+  }
+  Table columns{{"column", "read as"}};
+  for (const auto& [header, meaning] : meanings) columns.rows.push_back({header, meaning});
+  const std::string names =
+      markers.empty() ? "" : Format(" ({})", Join(std::vector(markers.begin(), markers.end())));
+  const auto excluded = std::ssize(rows) - std::ranges::count(rows, "", &CohortRow::exclude);
+  return Format("{}{} slides, {} of them excluded; {} patients; {} markers{}.\n",
+                meanings.empty() ? "" : ToText(columns), rows.size(), excluded, patients.size(),
+                markers.size(), names);
 }
 
 Manifest Manifest::Read(const fs::path& path, const std::string& default_marker, Mpp coarsest) {
@@ -161,7 +208,8 @@ Manifest Manifest::Read(const fs::path& path, const std::string& default_marker,
   for (CohortRow& row : manifest.rows) {
     if (row.marker.empty()) row.marker = default_marker;
     row.marker = spellings.emplace(NameKey(row.marker), row.marker).first->second;
-    if (row.patient.empty()) row.patient = row.name;
+    // The scenes of a file lie on one glass.
+    if (row.patient.empty()) row.patient = row.scene > 1 ? FolderNameOf(row.slide) : row.name;
     slides_of[row.patient] += row.exclude.empty() ? 1 : 0;
   }
   for (const CohortRow& row : manifest.rows) {

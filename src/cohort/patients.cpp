@@ -61,6 +61,8 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
 
 void PatientPool::Add(Patient& patient, const std::string& marker, const CohortRow& row,
                       const SlideState& state) {
+  for (const std::string& flag : state.flags)
+    patient.flags.push_back(Format("{}: {}", row.slide_text, flag));
   if (state.status != SlideStatus::kDone) {
     patient.flags.push_back(Name(state.status) + ": " + row.slide_text);
     if (state.status != SlideStatus::kExcluded) patient.markers[marker].unfinished = true;
@@ -68,7 +70,8 @@ void PatientPool::Add(Patient& patient, const std::string& marker, const CohortR
   }
   const StandardRegions& regions = state.scores.regions;
   if (!state.summary.held.empty()) patient.flags.push_back("accepted: " + row.slide_text);
-  if (!state.Warnings().empty()) patient.flags.push_back("warnings: " + row.slide_text);
+  if (state.Warnings().size() > state.flags.size())
+    patient.flags.push_back("warnings: " + row.slide_text);
   if (!regions.tumor) patient.flags.push_back("no tumor outline: " + row.slide_text);
   const std::array<std::optional<RegionTotals>, kRegions.size()> totals = {
       regions.core, regions.margin, regions.tissue};

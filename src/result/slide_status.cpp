@@ -12,6 +12,7 @@ std::string Name(SlideStatus status) {
 std::vector<std::string> SlideState::Warnings() const {
   std::vector<std::string> warnings = summary.warnings;
   std::ranges::copy(scores.warnings, back_inserter(warnings));
+  std::ranges::copy(flags, back_inserter(warnings));
   return warnings;
 }
 

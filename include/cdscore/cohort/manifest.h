@@ -23,6 +23,8 @@ struct CohortRow {
   std::string exclude;  // the reason to leave it out, if there is one
   bool accept = false;  // it is pooled even if it is held
   std::vector<std::string> extras;
+
+  bool IsMarkedHe() const;
 };
 
 struct Manifest {
@@ -30,6 +32,11 @@ struct Manifest {
   std::vector<std::string> extra_columns;  // passed through to slides.csv
   // What is wrong with the table itself, a line each. Nothing may be computed from it then.
   std::vector<std::string> problems;
+
+  std::vector<std::pair<std::string, std::string>> meanings;  // of its headers
+
+  // How it was understood, for a dry run.
+  std::string Describe() const;
 
   // A row's further columns, by name.
   Json ExtrasOf(const CohortRow& row) const;

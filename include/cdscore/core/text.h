@@ -26,6 +26,9 @@ std::string Join(std::span<const std::string> parts, std::string_view separator 
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string ReplaceAll(std::string text, std::string_view from, std::string_view to);
 
+// The fewest letters to add, drop or replace.
+size_t EditDistance(std::string_view a, std::string_view b);
+
 // The candidate that the fewest edits turn `name` into.
 std::string Nearest(std::string_view name, std::span<const std::string> candidates);
 

@@ -25,11 +25,13 @@ struct SlideState {
   SlideSummary summary;
   ScoreTotals scores;
 
+  std::vector<std::string> flags;  // what only the whole cohort shows
+
   bool HasResult() const { return status == SlideStatus::kDone || status == SlideStatus::kHeld; }
   bool IsUnfinished() const {
     return status == SlideStatus::kFailed || status == SlideStatus::kPending;
   }
-  // The summary's, and then the scores'.
+  // The summary's, the scores' and the flags.
   std::vector<std::string> Warnings() const;
 };
 
