@@ -5,14 +5,14 @@ import sys
 
 from accuracy import methods, node_cases
 from inputs import WORK
-from slides import baselines, detect, nodes, stain, start
+from slides import baselines, detect, formats, nodes, stain, start
 from stability import stability, stability_validation
 from tables import cohort, evaluate, score, train
 from timing import OUT
 
 
 def main() -> None:
-    speed = (start, detect, baselines, stain, nodes, evaluate, score, cohort, train)
+    speed = (start, detect, formats, baselines, stain, nodes, evaluate, score, cohort, train)
     accuracy = (methods, stability, stability_validation, node_cases)
     parts = {part.__name__: part for part in (*speed, *accuracy)}
     WORK.mkdir(parents=True, exist_ok=True)

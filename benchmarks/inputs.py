@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import tifffile
 
@@ -184,3 +185,42 @@ def as_jpeg2000(folder: Path) -> Path:
                     )
 
     return once(folder.name + "-jpeg2000", make) / "slide.svs"
+
+
+# How each layout is written: the colours as (interleaved, planar or channels), and the codec.
+OME_LAYOUTS = {
+    "JPEG 2000, interleaved (QuPath)": ("interleaved", "jpeg2000"),
+    "JPEG, planar (bfconvert)": ("planar", "jpeg"),
+    "JPEG 2000, planar": ("planar", "jpeg2000"),
+    "LZW, three channels (raw2ometiff)": ("channels", "lzw"),
+    "zlib, 12 bits": ("deep", "zlib"),
+    "JPEG, three focal planes": ("stack", "jpeg"),
+}
+
+
+def as_ome_tiff(folder: Path, layout: str, codec: str) -> Path:
+    """A mosaic's SVS, with one coarser level."""
+
+    def make(target: Path) -> None:
+        rgb = tifffile.imread(folder / "slide.svs")
+        arrange: dict[str, tuple[str, Callable[[Any], Any]]] = {
+            "interleaved": ("YXS", lambda pixels: pixels),
+            "planar": ("SYX", lambda pixels: pixels.transpose(2, 0, 1)),
+            "channels": ("CYX", lambda pixels: pixels.transpose(2, 0, 1)),
+            "deep": ("YXS", lambda pixels: pixels.astype("uint16") * 16),
+            "stack": ("ZYXS", lambda pixels: pixels[None].repeat(3, axis=0)),
+        }
+        axes, arranged = arrange[layout]
+        options: dict[str, Any] = {
+            "tile": (512, 512),
+            "compression": codec,
+            "photometric": "minisblack" if layout == "channels" else "rgb",
+            "planarconfig": "separate" if layout == "planar" else None,
+            "compressionargs": {"level": 38, "reversible": False} if codec == "jpeg2000" else None,
+        }
+        metadata = {"axes": axes, "PhysicalSizeX": MPP, "PhysicalSizeY": MPP}
+        with tifffile.TiffWriter(target / "slide.ome.tif") as slide:
+            slide.write(arranged(rgb), subifds=1, metadata=metadata, **options)
+            slide.write(arranged(rgb[::8, ::8]), subfiletype=1, **options)
+
+    return once(f"{folder.name}-{layout}-{codec}", make) / "slide.ome.tif"

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import inputs
@@ -47,6 +48,18 @@ def detect() -> None:
             costs["The same, AVX2"] = cdscore(["detect", slide], 1, environment=AVX2)
         for name, cost in costs.items():
             row(name, f"{tissue_of(slide):.1f}", f"{bare:.2f}", cost, f"{cost.seconds / bare:.2f}")
+
+
+def formats() -> None:
+    """Both readers decode one focal plane of the finest level, on two threads."""
+    header("OME-TIFF", "tifffile, s", "MB", "Our reader, s", "MB", "`detect`, s", "MB")
+    read = "import sys, tifffile; tifffile.imread(sys.argv[1], key={}, maxworkers=2)"
+    for name, (layout, codec) in inputs.OME_LAYOUTS.items():
+        slide = inputs.as_ome_tiff(inputs.mosaic(*SMALL), layout, codec)
+        pages = "range(3)" if layout == "channels" else "0"
+        peer = measure([sys.executable, "-c", read.format(pages), slide], 2)
+        ours = measure([ROOT / "build" / "read_with_cdscore", slide], 2)
+        row(name, peer, ours, cdscore(["detect", slide], 2))
 
 
 def baselines() -> None:
