@@ -102,12 +102,12 @@ Table HeadlineTable(const CellEvaluation& evaluation) {
 
 Table PaperTable(const CellEvaluation& evaluation) {
   Table table{{"indication", "class", "ap", "paper_ap"}};
-  for (const auto& [name, metrics, paper_ap] : evaluation.per_indication) {
-    for (const CellClass type : kBuiltInClasses) {
-      if (paper_ap)
-        table.rows.push_back({name, evaluation.classes.Name(type),
-                              OrNull(metrics.classes.at(type).ap), (*paper_ap)[Index(type)]});
-    }
+  for (const auto& [name, metrics, published] : evaluation.per_indication) {
+    const auto paper_ap = published;
+    if (!paper_ap) continue;
+    for (const CellClass type : kBuiltInClasses)
+      table.rows.push_back({name, evaluation.classes.Name(type),
+                            OrNull(metrics.classes.at(type).ap), (*paper_ap)[Index(type)]});
   }
   return table;
 }
