@@ -1,4 +1,4 @@
-# Trains the built-in IHC model. It starts from the weights of 0.2.0:
+# Trains the built-in IHC model, with cdscore as of e3ed48b. It starts from the weights of 0.2.0:
 #   git show 856e612:models/ihc.safetensors > start.safetensors
 #   cdscore train --config configs/train-ihc.yaml --from start.safetensors
 # models/ihc.md describes the data sets, which are expected in ../shared/data beside the checkout.

@@ -1,6 +1,7 @@
 #include "cdscore/analysis/analysis_settings.h"
 
 #include "cdscore/analysis/methods.h"
+#include "cdscore/annotation/class_names.h"
 
 namespace cdscore {
 namespace {
@@ -24,12 +25,14 @@ void DeclareAllButScoring(AnalysisSettings& settings, Options& options) {
 
 void AnalysisSettings::DeclareForCells(Options& options) {
   DeclareAllButScoring(*this, options);
+  DeclareMarkerDefinitions(options, own_markers);
+  models.DeclareEpithelium(options);
   scoring.Declare(options);
 }
 
 void AnalysisSettings::DeclareForArea(Options& options) {
   DeclareAllButScoring(*this, options);
-  scoring.Declare(options, /*with_phenotypes=*/false);
+  scoring.Declare(options, /*of_cells=*/false);
   options.Add("method", method, "How to tell positive pixels [dab on IHC, unet on H&E]")
       .OneOf(AreaMethodNames());
   area.Declare(options);

@@ -68,7 +68,9 @@ class AreaMethod : public SlideMethod {
     mask.Close();
 
     LogDetail("summarising");
-    SlideResult result = SummariseTissue(requested, fitted, input.settings.marker);
+    // An area needs no knowledge of its marker.
+    const std::optional<Marker> marker = Marker::Find(input.settings.marker);
+    SlideResult result = SummariseTissue(requested, fitted, marker && marker->immune);
     result.tally = tally;
     const Raster grid = FieldGrid(detected);
     const cv::Mat positives = PositivesOn(grid, *tally);

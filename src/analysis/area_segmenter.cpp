@@ -93,10 +93,8 @@ AreaSegmenter::Fitted AreaSegmenter::Fit(const TissueDetection& detected, const 
                      .denominator = "brown and blue area",
                      .fit = EntropyFit{rule.Centroids(), rule.Component(), rule.Threshold()}};
   } else {
-    fitted.label = [threshold = static_cast<float>(area_.dab_threshold), meter = DabChannel(),
-                    seen_at](const cv::Mat& rgb) {
-      return cv::Mat(BesideBrown(meter.Above(rgb, threshold), rgb, seen_at) | kNegativePixel);
-    };
+    fitted.label = [threshold = area_.dab_threshold, dab = DabChannel(), seen_at](
+                       const cv::Mat& rgb) { return DabLabels(rgb, dab, threshold, seen_at); };
     fitted.method = {
         .method = "dab", .denominator = "tissue", .dab_threshold = area_.dab_threshold};
   }

@@ -13,31 +13,48 @@
 namespace cdscore {
 namespace {
 
-void WriteQuPath(const fs::path& path, const SlideResult& result, Point origin) {
+struct ExportedResult : SlideResult {
+  fs::path folder;
+};
+
+void WriteQuPath(const fs::path& path, const ExportedResult& result, Point origin) {
   WriteCellsGeoJson(path, result.cells, origin);
 }
 
-void WriteAsap(const fs::path& path, const SlideResult& result, Point /*origin*/) {
+void WriteAsap(const fs::path& path, const ExportedResult& result, Point /*origin*/) {
   WriteCellsAsap(path, result.cells);
 }
 
-void WriteParquet(const fs::path& path, const SlideResult& result, Point /*origin*/) {
-  WriteCellsParquet(path, result.cells);
+void WriteParquet(const fs::path& path, const ExportedResult& result, Point /*origin*/) {
+  const std::optional<ScoredOutlines> scored =
+      ReadScoredOutlines(result.folder, result.summary.slide.frame);
+  CellTable table = result.cells;
+  CellPlaces places;
+  if (scored) {
+    std::vector<Piece> pieces = result.tissue.pieces;
+    std::erase_if(pieces, [&](const Piece& piece) {
+      return std::ranges::count(scored->settings.excluded_pieces, piece.number) > 0;
+    });
+    places = PlaceCells(table.cells, pieces, scored->outlines, scored->settings.margin,
+                        result.tissue.mpp);
+    table.measurements.push_back({"distance_um", 1, places.distances_um});
+  }
+  WriteCellsParquet(path, table, places.regions);
 }
 
-void WriteTumorOutline(const fs::path& path, const SlideResult& result, Point origin) {
-  const Shape tumor =
-      ProposeTumorOutline(Merged(result.tissue.pieces), result.cells.cells, result.tissue.mpp);
+void WriteTumorOutline(const fs::path& path, const ExportedResult& result, Point origin) {
+  const Shape tumor = ProposeTumorOutline(Merged(result.tissue.pieces), result.tissue.epithelium,
+                                          result.cells.cells, result.tissue.mpp);
   if (tumor.empty())
     throw Error(result.summary.slide.name,
-                "has no stretch of dense tumor cells to outline; draw the tumor in QuPath");
+                "has no stretch of epithelium to outline; draw the tumor in QuPath");
   WriteFile(path, RegionsGeoJson({{"Tumor", tumor}}, origin, ColourOf(CellClass::kTumor)));
 }
 
 struct ExportFormat {
   const char* name;
   const char* extension;
-  void (*write)(const fs::path& path, const SlideResult& result, Point origin);
+  void (*write)(const fs::path& path, const ExportedResult& result, Point origin);
   bool lists_cells = true;
   const char* advice = "";
 };
@@ -79,7 +96,7 @@ Outcome Export(const ExportSettings& settings, const Output& output) {
   const ExportFormat& format = *std::ranges::find(kFormats, *settings.format, &ExportFormat::name);
   if (!format.lists_cells && !settings.classes.empty())
     throw UsageError(Format("--class does not go with --to {}", format.name));
-  SlideResult result = ReadCellResult(settings.result);
+  ExportedResult result{ReadCellResult(settings.result), settings.result};
   std::string content = format.lists_cells ? "cells" : format.name;
   if (!settings.classes.empty()) content = Join(KeepClasses(result.cells, settings.classes), "-");
 

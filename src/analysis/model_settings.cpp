@@ -11,7 +11,7 @@ namespace cdscore {
 void ModelSettings::Declare(Options& options) {
   options.Add(
       "model", models,
-      "A built-in model or a model file; several detectors make an ensemble [by the stain]");
+      "A built-in model or a model file; several detectors make an ensemble [by stain and marker]");
   options.Add("stain", stain, "Overrule the stain that is seen").OneOf({"ihc", "he"});
   options
       .Add("chromogen", chromogen, "On a double stain, the marker's colour [the one that is seen]")
@@ -26,6 +26,12 @@ void ModelSettings::Declare(Options& options) {
       .Within(32, 512);
   options.Add("tile_shift_px", grid.shift, "Move the grid of tiles, to check for seams")
       .Within(0, 4096);
+}
+
+void ModelSettings::DeclareEpithelium(Options& options) {
+  options.Add("epithelium", epithelium,
+              "Map the epithelium, for intraepithelial and stromal densities");
+  options.Add("epithelium_model", epithelium_model, "The model for that");
 }
 
 MethodIdentity ModelSettings::IdentityOf(ResultKind kind, const std::string& method,

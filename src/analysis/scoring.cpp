@@ -37,7 +37,8 @@ Table ScoreStoredCells(const fs::path& folder, const std::optional<fs::path>& re
       destination, kScoresFile,
       ScoreInputs(summary.index.inputs_digest, OutlineFingerprint(regions), settings));
   LogDetail("reading the cells");
-  const SlideResult result = ReadCellResult(folder);
+  SlideResult result = ReadCellResult(folder);
+  settings.positivity.Apply(result.cells, summary.OfCells().marker);
   const Scores scores = ScoreCells(result.cells, result.tissue, outlines, settings);
   Table table = CommitScores(result, scores, ScoreConfig(folder, regions, settings), scored);
   if (destination.of_one_slide) MirrorHeldOutlines(destination.folder, scores);
@@ -60,6 +61,7 @@ Table CellFileScoring::Run(const Json& config, const Destination& destination) c
   result.summary.slide = {.name = BaseName(cells), .mpp = mpp, .frame = slide_frame};
   result.summary.figures = CellFigures{.classes = classes, .from_another_tool = true};
   result.cells = {ReadCells(cells, slide_frame, aliases, classes), classes};
+  settings.positivity.Apply(result.cells, {});
   result.tissue = TissueOfOutlines(result.cells.cells, outlines, mpp);
   result.overview.extent = result.tissue.extent;
   return CommitScores(result, ScoreCells(result.cells, result.tissue, outlines, settings), config,

@@ -26,6 +26,9 @@ Json RowOf(const SlideSummary& summary) {
               {"tissue_mm2", summary.tissue.area_mm2}};
   row.update(measure.Columns(summary.OfCells().total));
   row.erase(measure.area);
+  const CellFigures& cells = summary.OfCells();
+  if (!cells.marker.immune) row["positive_percent"] = OrNull(cells.total.StainOfAll().Percent());
+  if (cells.positive_area_mm2) row["positive_area_mm2"] = *cells.positive_area_mm2;
   return row;
 }
 
@@ -40,6 +43,10 @@ void SlideCall::DeclareFiles(Options& options) {
 void SlideCall::Check(const std::string& command) const {
   if (slides.empty())
     throw UsageError(Format("{} needs a slide; try: cdscore {} slide.ndpi", command, command));
+  if (!settings.scoring.positivity.thresholds.empty() && !regions)
+    throw UsageError(
+        "--positive-od applies when cells are scored; give --regions, or run score on the result");
+  settings.scoring.positivity.Steps();
   if (settings.only_regions && !regions) throw UsageError("--only-regions needs --regions");
   if (slides.size() > 1 && regions && !IsFolderOfAnnotations(*regions))
     throw UsageError("with several slides, --regions must be a folder of files named like them");

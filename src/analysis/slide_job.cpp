@@ -23,6 +23,13 @@ bool TakesOutlines(const AnalysisSettings& settings) {
   return MethodOf(settings).kind != ResultKind::kNodes;
 }
 
+std::string OwnDefinitionOf(const AnalysisSettings& settings) {
+  for (const auto& [name, definition] : settings.own_markers) {
+    if (MarkerKey(name) == MarkerKey(settings.marker)) return NameKey(definition);
+  }
+  return "";
+}
+
 // Given to --config, it repeats the job.
 Json ConfigOf(const SlideJob& job) {
   Json config = {{"slides", Json::array({job.slide})}};
@@ -58,6 +65,7 @@ Provenance SlideJob::ProvenanceWith(const MethodIdentity& method,
           .scene = settings.scene,
           .mpp = settings.GivenMpp(),
           .marker = settings.marker,
+          .own_marker_definition = OwnDefinitionOf(settings),
           .only_regions = settings.only_regions,
           .scoring = settings.scoring};
 }
@@ -101,7 +109,12 @@ FinishedSlide RunSlideJob(const SlideMethod& method, const SlideJob& job) {
   AddProvenance(summary, job, provenance);
   LogDoubts(summary);
   std::optional<Scores> scores;
-  if (scores_apart) scores = ScoreCells(result.cells, result.tissue, outlines, scoring);
+  // cells.csv keeps the network's calls.
+  std::optional<SlideResult> regraded;
+  if (scores_apart && (!scoring.positivity.thresholds.empty() || scoring.positivity.compartment))
+    scoring.positivity.Apply(regraded.emplace(result).cells, summary.OfCells().marker);
+  const SlideResult& scored = regraded ? *regraded : result;
+  if (scores_apart) scores = ScoreCells(scored.cells, scored.tissue, outlines, scoring);
 
   LogDetail("writing the result");
   const AreaFigures* area = std::get_if<AreaFigures>(&summary.figures);
@@ -113,7 +126,7 @@ FinishedSlide RunSlideJob(const SlideMethod& method, const SlideJob& job) {
   folder.Commit(record);
   Table regions;
   if (scores)
-    regions = CommitScores(result, *scores,
+    regions = CommitScores(scored, *scores,
                            ScoreConfig(job.destination.folder, job.regions, scoring), folder);
   if (area != nullptr && job.regions) regions = RegionTable(area->scores, summary.ScoredMeasure());
   if (any_scores != nullptr) std::ranges::copy(any_scores->held, back_inserter(summary.held));

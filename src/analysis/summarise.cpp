@@ -105,7 +105,7 @@ SlideFacts FactsOf(const TissueDetection& detected) {
 }
 
 SlideResult SummariseTissue(const RequestedRegion& requested, const AnalysedRegion& analysed,
-                            const std::string& marker) {
+                            bool immune_marker) {
   const TissueDetection& detected = requested.detected;
   const Mpp mpp = detected.mpp;
   SlideResult result;
@@ -136,8 +136,7 @@ SlideResult SummariseTissue(const RequestedRegion& requested, const AnalysedRegi
   if (is_ihc) summary.chromogen = analysed.chromogen;
   if (nucleus_size) {
     tissue.nucleus_size_um = std::round(10 * nucleus_size->value) / 10;
-    if (const auto reason =
-            CheckNucleusSize(*nucleus_size, mpp, is_ihc && MarksImmuneCells(marker)))
+    if (const auto reason = CheckNucleusSize(*nucleus_size, mpp, is_ihc && immune_marker))
       summary.held.push_back(*reason);
   }
   return result;

@@ -99,6 +99,15 @@ std::optional<std::string> PickImage(TableReader& table, Column column, const Ma
           images.size(), Join(listed)));
 }
 
+int8_t Answer(const TableReader& table, std::optional<Column> column) {
+  const std::string_view text = table.Text(column);
+  if (text.empty()) return -1;
+  const std::optional<bool> answer = ParseYesOrNo(text);
+  if (!answer)
+    table.Fail(Format("{} is {}; give 0 or 1", table.Header()[column.value_or(0)], Quoted(text)));
+  return answer == true ? 1 : 0;
+}
+
 float Size(const TableReader& table, std::optional<Column> column) {
   const double size = table.OptionalNumber(column).value_or(0);
   if (size < 0) table.Fail("a width or height is negative");
@@ -128,6 +137,8 @@ void ReadTableOfMarks(MarkFile file, MarkSink& sink) {
   const auto height = table.Find({"height"});
   const auto score = table.Find({"score", "confidence", "probability"});
 
+  const auto positive = table.Find({kPositiveColumn});
+  const auto in_epithelium = table.Find({kInEpitheliumColumn});
   std::vector<Column> measured;
   for (const Measurement& measurement : file.measurements)
     measured.push_back(table.Require({measurement.name}));
@@ -150,6 +161,8 @@ void ReadTableOfMarks(MarkFile file, MarkSink& sink) {
       cell = CellIn(
           Bounds({cell.centre, {table.Number(*layout.last_x), table.Number(*layout.last_y)}}));
     }
+    cell.positive = Answer(table, positive);
+    cell.in_epithelium = Answer(table, in_epithelium);
     cell.score = static_cast<float>(table.OptionalNumber(score).value_or(NAN));
     if (cell.score < 0 || cell.score > 1) table.Fail("the score is not between 0 and 1");
     sink.AddCell(markers.empty() ? table.Text(type) : PositiveMarkers(table, markers), cell,

@@ -130,6 +130,8 @@ class GeoJsonReader {
 
   void AddCell(Cell cell, const Json& properties) {
     cell.score = MeasuredValue(properties, "score", NAN);
+    if (const float positive = MeasuredValue(properties, kPositiveColumn, -1); positive >= 0)
+      cell.positive = positive > 0 ? 1 : 0;
     sink_.AddCell(ClassName(properties), cell, 0);
   }
 

@@ -2,13 +2,15 @@
 #include <parquet/stream_writer.h>
 
 #include <cmath>
+#include <span>
 
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/format.h"
 
 namespace cdscore {
 
-void WriteCellsParquet(const fs::path& path, const CellTable& table) {
+void WriteCellsParquet(const fs::path& path, const CellTable& table,
+                       std::span<const char* const> regions) {
   using parquet::Repetition;
   using parquet::Type;
   using parquet::schema::GroupNode;
@@ -23,6 +25,9 @@ void WriteCellsParquet(const fs::path& path, const CellTable& table) {
       PrimitiveNode::Make("score", Repetition::OPTIONAL, Type::FLOAT)};
   for (const Measurement& column : table.measurements)
     columns.push_back(PrimitiveNode::Make(column.name, Repetition::OPTIONAL, Type::FLOAT));
+  if (!regions.empty())
+    columns.push_back(PrimitiveNode::Make("region", Repetition::REQUIRED, Type::BYTE_ARRAY,
+                                          parquet::ConvertedType::UTF8));
   const auto schema =
       std::static_pointer_cast<GroupNode>(GroupNode::Make("cells", Repetition::REQUIRED, columns));
   const auto if_defined = [](float value) {
@@ -41,6 +46,7 @@ void WriteCellsParquet(const fs::path& path, const CellTable& table) {
       writer << cell.centre.x << cell.centre.y << cell.width << cell.height
              << table.classes.Name(cell.type) << if_defined(cell.score);
       for (const Measurement& column : table.measurements) writer << if_defined(column.values[row]);
+      if (!regions.empty()) writer << regions[row];
       writer << parquet::EndRow;
     }
     closer.Close();

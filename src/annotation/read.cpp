@@ -56,13 +56,17 @@ class CellSink : public MarkSink {
     RequirePlausible(path_, cell.centre);
     auto known = types_.find(name);
     if (known == types_.end()) {
-      known = types_.emplace(name, ClassNamed(name, aliases_, classes_)).first;
-      if (!known->second) {
+      known =
+          types_.emplace(name, Meaning{ClassNamed(name, aliases_, classes_), PositiveNamed(name)})
+              .first;
+      if (!known->second.type) {
         unknown_.push_back(Quoted(name) + (line > 0 ? Format(" (line {})", line) : ""));
       }
       if (unknown_.size() >= 20) FailOnUnknownNames();
     }
-    cells_.emplace_back(cell).type = known->second.value_or(CellClass::kUnknown);
+    Cell& added = cells_.emplace_back(cell);
+    added.type = known->second.type.value_or(CellClass::kUnknown);
+    if (added.positive < 0) added.positive = known->second.positive;
   }
 
   void Skip(SkippedMark /*mark*/) override {}
@@ -89,6 +93,11 @@ class CellSink : public MarkSink {
   }
 
  private:
+  struct Meaning {
+    std::optional<CellClass> type;
+    int8_t positive = -1;
+  };
+
   [[noreturn]] void FailOnUnknownNames() const {
     throw Error(
         path_,
@@ -100,7 +109,7 @@ class CellSink : public MarkSink {
   ClassMap aliases_;
   const ClassSet& classes_;
   double largest_cell_;
-  std::map<std::string, std::optional<CellClass>, std::less<>> types_;
+  std::map<std::string, Meaning, std::less<>> types_;
   std::vector<std::string> unknown_;
   Cells cells_;
   int regions_ = 0;

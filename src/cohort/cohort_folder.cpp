@@ -154,7 +154,7 @@ CohortFolder::Digests CohortFolder::ExpectedDigests(const CohortRow& row,
   Provenance provenance =
       JobOf(row).ProvenanceWith(identity_, earlier.SlideFingerprint(row), outlines);
   // The manifest's first spelling of a marker stands for all, and another may be first by now.
-  if (earlier.summary && NameKey(earlier.summary->marker) == NameKey(provenance.marker))
+  if (earlier.summary && MarkerKey(earlier.summary->marker) == MarkerKey(provenance.marker))
     provenance.marker = earlier.summary->marker;
   const std::string summary = ResultFolder::Digest(provenance.SummaryInputs());
   if (!identity_.ScoresApart()) return {summary, summary};

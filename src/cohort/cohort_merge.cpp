@@ -92,32 +92,37 @@ Outcome MergeScores(const Cohort& cohort, const CohortSettings& settings, const 
                     const Output& output) {
   const MergeSettings& merge = settings.merge;
   // The tables follow the cohort as it advances, so only the merge's own settings are its inputs.
-  ResultFolder folder(
-      output.At(output.Folder()), kMergeFile,
-      {settings.manifest.filename(), merge.reference.value_or("").filename(), merge.min_area_mm2});
+  Json inputs = {settings.manifest.filename(), merge.reference.value_or("").filename(),
+                 merge.min_area_mm2};
+  if (!merge.score_markers.empty()) inputs.push_back(merge.score_markers);
+  ResultFolder folder(output.At(output.Folder()), kMergeFile, inputs);
   std::vector<SlideState> states = cohort.States();
   FlagMixUps(cohort.manifest, states);
   CohortOverview overview{.measure = MeasureOf(cohort, states),
                           .reference = "this cohort",
                           .warnings = Warnings(states)};
-  const PatientPool pool(cohort.manifest, states, overview.measure, merge.min_area_mm2);
+  const PatientPool pool(cohort.manifest, states, overview.measure, merge.min_area_mm2,
+                         merge.score_markers);
   const CohortMethod method = MethodOfCohort(cohort, states, merge);
   Distribution reference = pool.OwnDistribution();
   if (merge.reference) {
-    reference = ReadReference(*merge.reference, method, reference);
+    reference = ReadReference(*merge.reference, method, reference, pool.ScoreMarkers());
     overview.reference = "the cohort saved in " + merge.reference->filename().string();
   }
   overview.patients = pool.ToTable(reference);
+  overview.score_markers = pool.ScoreMarkers();
 
   const size_t patients = overview.patients.rows.size();
   const Json record = {{"slides", CountByStatus(states)},
                        {"patients", patients},
+                       {"score_markers", pool.ScoreMarkers()},
                        {"reference", overview.reference},
                        {"method", method.ToJson()},
                        {"warnings", overview.warnings}};
   const std::string status = DescribeStates(cohort, states);
   folder.Write(kSlideTableFile, ToCsv(SlideTable(cohort.manifest, states, overview.measure)));
   folder.Write(kPatientTableFile, ToCsv(overview.patients));
+  folder.Write(kMeasurementTableFile, ToCsv(pool.ToLongTable()));
   folder.Write(kReferenceFile, ReferenceText(method, reference));
   overview.slides = ToReportSlides(cohort, std::move(states));
   CohortReport(overview).WriteTo(folder);

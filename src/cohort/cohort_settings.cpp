@@ -44,6 +44,8 @@ std::string WhatDiffers(const StoredCohort& stored, const MethodIdentity& identi
 
 void MergeSettings::Declare(Options& options) {
   options.Add("reference", reference, "Take percentiles in another cohort's reference.json");
+  options.Add("score_marker", score_markers,
+              "A marker of the patient score; give it again for more [CD3 and CD8]");
   options.Add("min_area_mm2", min_area_mm2, "A patient's region under this has no density")
       .Within(0, 1000);
 }

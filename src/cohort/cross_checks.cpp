@@ -39,13 +39,13 @@ void FlagCd8AboveCd3(const Manifest& manifest, std::vector<SlideState>& states) 
   for (size_t i = 0; i < states.size(); ++i) {
     if (!states[i].HasResult()) continue;
     const StandardRegions& regions = states[i].scores.regions;
-    Pools& pool = pools[{manifest.rows[i].patient, NameKey(manifest.rows[i].marker)}];
+    Pools& pool = pools[{manifest.rows[i].patient, MarkerKey(manifest.rows[i].marker)}];
     pool[0] += regions.tumor.value_or(RegionTotals());
     pool[1] += regions.tissue;
   }
   for (size_t i = 0; i < states.size(); ++i) {
     const CohortRow& row = manifest.rows[i];
-    if (NameKey(row.marker) != "cd8" || !states[i].HasResult() ||
+    if (MarkerKey(row.marker) != "cd8" || !states[i].HasResult() ||
         states[i].summary.Kind() == ResultKind::kNodes)
       continue;
     const Measure measure = states[i].summary.ScoredMeasure();

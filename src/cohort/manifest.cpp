@@ -7,6 +7,7 @@
 
 #include "cdscore/cohort/manifest_columns.h"
 #include "cdscore/core/format.h"
+#include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
 #include "cdscore/io/codecs.h"
 #include "cdscore/io/file_types.h"
@@ -207,7 +208,7 @@ Manifest Manifest::Read(const fs::path& path, const std::string& default_marker,
   std::map<std::string, int> slides_of;
   for (CohortRow& row : manifest.rows) {
     if (row.marker.empty()) row.marker = default_marker;
-    row.marker = spellings.emplace(NameKey(row.marker), row.marker).first->second;
+    row.marker = spellings.emplace(MarkerKey(row.marker), row.marker).first->second;
     // The scenes of a file lie on one glass.
     if (row.patient.empty()) row.patient = row.scene > 1 ? FolderNameOf(row.slide) : row.name;
     slides_of[row.patient] += row.exclude.empty() ? 1 : 0;

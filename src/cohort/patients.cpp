@@ -1,17 +1,24 @@
 #include "cdscore/cohort/patients.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
+#include "cdscore/metrics/statistics.h"
 
 namespace cdscore {
 namespace {
 
-// The last has no part in the score.
-constexpr std::array kRegions = {"core", "margin", "tissue"};
+constexpr std::array kScoredRegions = {"core", "margin"};
+
+// Further ones are in measurements.csv alone, so that a name for each outline cannot widen the
+// table without end.
+constexpr size_t kMaxRegionColumns = 60;
 
 std::string ModelHash(const SlideState& state) {
   return state.summary.model ? state.summary.model->sha256 : "";
@@ -37,8 +44,14 @@ std::string ScoreGroup(double score) {
 }
 
 PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>& states,
-                         Measure measure, double min_area_mm2)
-    : measure_(std::move(measure)), min_area_mm2_(min_area_mm2) {
+                         Measure measure, double min_area_mm2,
+                         const std::vector<std::string>& score_markers)
+    : manifest_(manifest),
+      states_(states),
+      measure_(std::move(measure)),
+      min_area_mm2_(min_area_mm2),
+      regions_{"core", "margin", "tissue"} {
+  for (const auto& [name, region] : kTumorRegions) RegionNamed(name);
   std::map<std::string, size_t> index_of;
   std::map<std::string, size_t> first_done;
   for (size_t i = 0; i < states.size(); ++i) {
@@ -47,7 +60,7 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
     const auto [entry, is_new] = index_of.emplace(row.patient, patients_.size());
     if (is_new) patients_.push_back({row.patient});
     if (row.exclude.empty()) AddOnce(markers_, marker);
-    Add(patients_[entry->second], marker, row, states[i]);
+    Add(patients_[entry->second], i);
     if (states[i].status != SlideStatus::kDone) continue;
     const size_t first = first_done.emplace(marker, i).first->second;
     if (ModelHash(states[i]) != ModelHash(states[first])) {
@@ -57,27 +70,52 @@ PatientPool::PatientPool(const Manifest& manifest, const std::vector<SlideState>
                          manifest.rows[first].slide_text));
     }
   }
+  ChooseScoreMarkers(score_markers);
 }
 
-void PatientPool::Add(Patient& patient, const std::string& marker, const CohortRow& row,
-                      const SlideState& state) {
-  for (const std::string& flag : state.flags)
-    patient.flags.push_back(Format("{}: {}", row.slide_text, flag));
+const std::string& PatientPool::RegionNamed(const std::string& name) {
+  const auto known = std::ranges::find(regions_, Lower(name), Lower);
+  return known != regions_.end() ? *known : regions_.emplace_back(name);
+}
+
+void PatientPool::ChooseScoreMarkers(const std::vector<std::string>& wanted) {
+  for (const std::string& name : wanted) {
+    const auto marker = std::ranges::find(markers_, MarkerKey(name), MarkerKey);
+    if (marker == markers_.end())
+      throw UsageError(Format("score_marker: {} is not one of {}", Quoted(name), Join(markers_)));
+    AddOnce(score_markers_, *marker);
+  }
+  const auto take_if = [&](const auto& passes) {
+    if (score_markers_.empty())
+      std::ranges::copy_if(markers_, back_inserter(score_markers_), passes);
+  };
+  take_if([](const std::string& marker) {
+    return MarkerKey(marker) == "cd3" || MarkerKey(marker) == "cd8";
+  });
+  take_if([](const std::string& marker) { return !CohortRow{.marker = marker}.IsMarkedHe(); });
+  if (score_markers_.empty()) score_markers_ = markers_;
+}
+
+void PatientPool::Add(Patient& patient, size_t row_index) {
+  const CohortRow& row = manifest_.rows[row_index];
+  const SlideState& state = states_[row_index];
+  const std::string marker = MarkerLabel(row);
+  patient.rows.push_back(row_index);
+  const auto flag = [&](const std::string& kind, const std::string& reason) {
+    patient.flags.push_back(
+        Format("{}: {}{}", kind, row.slide_text, reason.empty() ? "" : Format(" ({})", reason)));
+  };
   if (state.status != SlideStatus::kDone) {
-    patient.flags.push_back(Name(state.status) + ": " + row.slide_text);
+    flag(Name(state.status), state.error);
+    if (!state.flags.empty()) flag("warnings", Join(state.flags, " "));
     if (state.status != SlideStatus::kExcluded) patient.markers[marker].unfinished = true;
     return;
   }
-  const StandardRegions& regions = state.scores.regions;
-  if (!state.summary.held.empty()) patient.flags.push_back("accepted: " + row.slide_text);
-  if (state.Warnings().size() > state.flags.size())
-    patient.flags.push_back("warnings: " + row.slide_text);
-  if (!regions.tumor) patient.flags.push_back("no tumor outline: " + row.slide_text);
-  const std::array<std::optional<RegionTotals>, kRegions.size()> totals = {
-      regions.core, regions.margin, regions.tissue};
-  for (size_t i = 0; const std::optional<RegionTotals>& one : totals) {
-    if (one) patient.markers[marker].regions[kRegions.at(i)] += *one;
-    ++i;
+  if (!state.summary.held.empty()) flag("accepted", Join(state.summary.held, " "));
+  if (!state.Warnings().empty()) flag("warnings", Join(state.Warnings(), " "));
+  if (!state.scores.regions.tumor) flag("no tumor outline", "");
+  for (const auto& [name, totals] : state.scores.AllRegions()) {
+    if (totals) patient.markers[marker].regions[RegionNamed(name)] += *totals;
   }
 }
 
@@ -101,10 +139,10 @@ Figure PatientPool::Density(const std::optional<RegionTotals>& pooled,
 Distribution PatientPool::OwnDistribution() const {
   Distribution distribution;
   for (const std::string& marker : markers_) {
-    for (const char* region : kRegions) {
+    for (const std::string& region : regions_ | std::views::take(kMaxRegionColumns)) {
       std::vector<double>& values = distribution[marker][region];
       for (const Patient& patient : patients_) {
-        if (const std::optional<double> density = Density(Find(patient, marker, region), measure_))
+        if (const Figure density = Density(Find(patient, marker, region), measure_))
           values.push_back(*density);
       }
       std::ranges::sort(values);
@@ -113,53 +151,140 @@ Distribution PatientPool::OwnDistribution() const {
   return distribution;
 }
 
-std::vector<std::string> PatientPool::ColumnNames() const {
-  std::vector<std::string> figures = {measure_.amount, measure_.area, measure_.short_ratio,
-                                      "percentile"};
-  for (const Measure& further : measure_.Further())
-    figures.insert(figures.end(), {further.amount, further.ratio});
-  std::vector<std::string> names = {"patient"};
-  for (const std::string& marker : markers_) {
-    for (const char* region : kRegions) {
-      for (const std::string& figure : figures)
-        names.push_back(Format("{}_{}_{}", marker, region, figure));
+Figure PatientPool::Percentile(const Patient& patient, const std::string& marker,
+                               const std::string& region, const Distribution& reference) const {
+  const Figure density = Density(Find(patient, marker, region), measure_);
+  if (!density || !reference.contains(marker)) return std::nullopt;
+  const std::vector<double>& sorted = reference.at(marker).at(region);
+  return sorted.empty() ? Figure() : MidRankPercentile(sorted, *density);
+}
+
+Json PatientPool::Figures(const std::optional<RegionTotals>& pooled) const {
+  Json figures = {{measure_.amount, measure_.AmountOf(pooled)},
+                  {measure_.area, pooled ? Json(measure_.AreaOf(*pooled)) : Json()},
+                  {measure_.short_ratio, OrNull(Density(pooled, measure_))},
+                  {"percentile", nullptr}};
+  for (const Measure& further : measure_.Further()) {
+    figures[further.amount] = further.AmountOf(pooled);
+    figures[further.ratio] = OrNull(Density(pooled, further));
+  }
+  if (!measure_.counted) return figures;
+  const RegionTotals enough =
+      pooled && pooled->area_mm2 >= min_area_mm2_ ? *pooled : RegionTotals();
+  const StainTotals& tumor = enough.stains[Index(CellClass::kTumor)];
+  figures["positive_percent"] = OrNull(enough.StainOfAll().Percent());
+  figures["tumor_cells_positive_percent"] = OrNull(tumor.Percent());
+  figures["tumor_cells_h_score"] = OrNull(tumor.HScore());
+  return figures;
+}
+
+void PatientPool::AddScore(Json& row, const Patient& patient, const Distribution& reference) const {
+  std::vector<std::string> flags = patient.flags;
+  std::vector<double> percentiles;
+  for (const std::string& marker : score_markers_) {
+    if (!patient.markers.contains(marker)) flags.push_back("no slide of " + marker);
+    for (const char* region : kScoredRegions) {
+      const std::optional<RegionTotals> pooled = Find(patient, marker, region);
+      if (pooled && !Density(pooled, measure_))
+        flags.push_back(Format("too small: {} {}", marker, region));
+      if (const Figure percentile = Percentile(patient, marker, region, reference))
+        percentiles.push_back(*percentile);
     }
   }
-  names.insert(names.end(), {"score", "group", "flags"});
-  return names;
+  const Figure score = percentiles.size() == kScoredRegions.size() * score_markers_.size()
+                           ? Mean(percentiles)
+                           : Figure();
+  row["score"] = OrNull(score);
+  row["group"] = score ? Json(ScoreGroup(*score)) : Json();
+  row["flags"] = Join(flags, " | ");
+}
+
+void PatientPool::AddRatios(Json& row, const Patient& patient) const {
+  const auto cd8 = std::ranges::find(markers_, "cd8", MarkerKey);
+  for (const char* key : {"cd3", "foxp3", "cd4"}) {
+    const auto other = std::ranges::find(markers_, key, MarkerKey);
+    if (cd8 == markers_.end() || other == markers_.end()) continue;
+    for (const std::string& region : regions_ | std::views::take(kMaxRegionColumns)) {
+      const Figure above = Density(Find(patient, *cd8, region), measure_);
+      const Figure below = Density(Find(patient, *other, region), measure_);
+      row[Format("{}_to_{}_{}_ratio", *cd8, *other, region)] =
+          OrNull(above && below ? Ratio(*above, *below) : Figure());
+    }
+  }
+}
+
+Json PatientPool::ClinicalColumns(const Patient& patient) const {
+  std::map<std::string, std::vector<std::string>> values;
+  Json columns;
+  for (const size_t row : patient.rows) {
+    const Json extras = manifest_.ExtrasOf(manifest_.rows[row]);
+    for (const auto& [name, value] : extras.items()) {
+      if (const std::string text = value; !text.empty()) AddOnce(values[name], text);
+      columns[name] = Join(values[name], " | ");
+    }
+  }
+  return columns;
 }
 
 Table PatientPool::ToTable(const Distribution& reference) const {
-  Table table{ColumnNames()};
-  for (const Patient& patient : patients_) {
-    std::vector<Json>& row = table.rows.emplace_back(1, patient.name);
-    std::vector<std::string> flags = patient.flags;
-    double sum = 0;
-    size_t parts = 0;
+  std::vector<Json> rows(patients_.size());
+  tbb::parallel_for(size_t{0}, rows.size(), [&](size_t i) {
+    const Patient& patient = patients_[i];
+    Json& row = rows[i];
+    row["patient"] = patient.name;
     for (const std::string& marker : markers_) {
-      for (const char* region : kRegions) {
-        const std::optional<RegionTotals> pooled = Find(patient, marker, region);
-        const std::optional<double> density = Density(pooled, measure_);
-        const std::vector<double>& sorted = reference.at(marker).at(region);
-        const auto percentile = density && !sorted.empty()
-                                    ? std::optional(MidRankPercentile(sorted, *density))
-                                    : std::nullopt;
-        row.insert(row.end(),
-                   {measure_.AmountOf(pooled), pooled ? Json(measure_.AreaOf(*pooled)) : Json(),
-                    OrNull(density), OrNull(percentile)});
-        for (const Measure& further : measure_.Further())
-          row.insert(row.end(), {further.AmountOf(pooled), OrNull(Density(pooled, further))});
-        if (region == kRegions.back()) continue;
-        sum += percentile.value_or(0);
-        parts += percentile ? 1 : 0;
-        if (!patient.markers.contains(marker)) AddOnce(flags, "no slide of " + marker);
-        if (pooled && !density) flags.push_back(Format("too small: {} {}", marker, region));
+      for (const std::string& region : regions_ | std::views::take(kMaxRegionColumns)) {
+        Json figures = Figures(Find(patient, marker, region));
+        figures["percentile"] = OrNull(Percentile(patient, marker, region, reference));
+        for (const auto& [name, value] : figures.items())
+          row[Format("{}_{}_{}", marker, region, name)] = value;
       }
     }
-    const bool whole = parts > 0 && parts == 2 * markers_.size();
-    const double score = sum / static_cast<double>(std::max<size_t>(parts, 1));
-    row.insert(row.end(), {whole ? Json(score) : Json(), whole ? Json(ScoreGroup(score)) : Json(),
-                           Join(flags, " | ")});
+    AddScore(row, patient, reference);
+    AddRatios(row, patient);
+    AddManifestColumns(row, ClinicalColumns(patient));
+  });
+  return TableOf(rows);
+}
+
+Table PatientPool::ToLongTable() const {
+  const auto row_of = [&](const Json& subject, const std::string& region,
+                          const RegionTotals& totals, const Json& clinical) {
+    Json row = subject;
+    row["region"] = region;
+    row.update(Figures(totals));
+    row.erase("percentile");
+    AddManifestColumns(row, clinical);
+    return row;
+  };
+  const auto subject_of = [](const std::string& patient, const std::string& slide,
+                             const std::string& marker) {
+    return Json{{"level", slide.empty() ? "patient" : "slide"},
+                {"patient", patient},
+                {"slide", slide},
+                {"marker", marker}};
+  };
+  Table table = TableOf({}, row_of(subject_of("", "", ""), "", {}, manifest_.ExtrasOf({})));
+  const auto append = [&](const Json& row) {
+    table.rows.push_back(TableOf(std::vector<Json>(1, row)).rows[0]);
+  };
+  for (const Patient& patient : patients_) {
+    const Json clinical = ClinicalColumns(patient);
+    for (const std::string& marker : markers_) {
+      for (const std::string& region : regions_) {
+        if (const std::optional<RegionTotals> pooled = Find(patient, marker, region))
+          append(row_of(subject_of(patient.name, "", marker), region, *pooled, clinical));
+      }
+    }
+    for (const size_t i : patient.rows) {
+      const CohortRow& slide = manifest_.rows[i];
+      if (states_[i].status != SlideStatus::kDone) continue;
+      for (const auto& [region, totals] : states_[i].scores.AllRegions()) {
+        if (totals)
+          append(row_of(subject_of(patient.name, slide.slide_text, MarkerLabel(slide)), region,
+                        *totals, manifest_.ExtrasOf(slide)));
+      }
+    }
   }
   return table;
 }

@@ -24,8 +24,13 @@ Json RegionColumns(const SlideState& state, const Measure& measure) {
   Json columns;
   for (const auto& [name, value] : tissue.items())
     columns[name == "area_mm2" ? "tissue_area_mm2" : name] = value;
-  for (const auto& [name, totals] :
-       {std::pair("tumor_", regions.tumor), {"core_", regions.core}, {"margin_", regions.margin}}) {
+  for (const auto& [name, totals] : {std::pair("tumor_", regions.tumor),
+                                     {"core_", regions.core},
+                                     {"margin_", regions.margin},
+                                     {"inner_margin_", regions.inner_margin},
+                                     {"outer_margin_", regions.outer_margin},
+                                     {"intraepithelial_", regions.intraepithelial},
+                                     {"stromal_", regions.stromal}}) {
     columns[name + measure.amount] = measure.AmountOf(totals);
     columns[name + measure.area] = totals ? Json(measure.AreaOf(*totals)) : Json();
     columns[name + measure.short_ratio] = OrNull(measure.RatioOf(totals));
@@ -49,6 +54,10 @@ Json RowOf(const CohortRow& row, const SlideState& state, const Measure& measure
                {"mpp", if_known(summary.slide.mpp.value)}};
   json.update(RegionColumns(state, measure));
   const AreaFigures* area = std::get_if<AreaFigures>(&summary.figures);
+  if (measure.counted) {
+    json["positive_percent"] = OrNull(state.scores.regions.tissue.StainOfAll().Percent());
+    json["positive_area_mm2"] = OrNull(summary.OfCells().positive_area_mm2);
+  }
   if (!measure.counted) json["method"] = area != nullptr ? Json(area->method) : Json();
   json.update(
       {{"artefact_area_mm2", if_known(summary.tissue.ArtefactMm2())},

@@ -39,4 +39,9 @@ void CellTable::Reserve(size_t rows) {
   for (Measurement& column : measurements) column.values.reserve(rows);
 }
 
+const Measurement* CellTable::Find(std::string_view name) const {
+  const auto found = std::ranges::find(measurements, name, &Measurement::name);
+  return found == measurements.end() ? nullptr : &*found;
+}
+
 }  // namespace cdscore

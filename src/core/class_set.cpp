@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "cdscore/core/cell_table.h"
 #include "cdscore/core/error.h"
 #include "cdscore/core/format.h"
 #include "cdscore/core/text.h"
@@ -15,9 +16,9 @@ namespace {
 std::string ColumnName(const std::string& typed) {
   // Columns and keys that stand beside the classes in some file.
   static const std::set<std::string> kTaken = {
-      "unknown", "diverse", "none",   "region", "piece", "slide",
-      "patient", "marker",  "status", "error",  "stain", "warnings",
-      "model",   "folder",  "mpp",    "x",      "y",     "percentile"};
+      "all",     "unknown", "diverse", "none",  "region",    "piece",    "slide",
+      "patient", "marker",  "status",  "error", "stain",     "warnings", "model",
+      "folder",  "mpp",     "x",       "y",     "percentile"};
   constexpr size_t kLongest = 32;
   std::string name = ReplaceAll(Lower(Trim(typed)), " ", "_");
   if (name == "tumour") return "tumor";

@@ -1,5 +1,8 @@
 #include "cdscore/dataset/augment.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "cdscore/dataset/restain.h"
@@ -46,7 +49,8 @@ Placement RandomPlacement(const Sample& source, int side, Random& random) {
   return placement;
 }
 
-Sample Warp(const Sample& source, int side, const Placement& placement) {
+Sample Warp(const Sample& source, int side, const Placement& placement,
+            int border = cv::BORDER_CONSTANT) {
   const auto& [centre, scale, angle, mirrored] = placement;
   const double mirror = mirrored ? -1 : 1;
   const cv::Matx22d turn = scale * cv::Matx22d(mirror * std::cos(angle), -std::sin(angle),
@@ -60,12 +64,13 @@ Sample Warp(const Sample& source, int side, const Placement& placement) {
 
   Sample crop{
       .complete = source.complete, .immune_marker = source.immune_marker, .glass = source.glass};
-  cv::warpAffine(source.rgb, crop.rgb, warp, {side, side}, cv::INTER_CUBIC, cv::BORDER_CONSTANT,
+  cv::warpAffine(source.rgb, crop.rgb, warp, {side, side}, cv::INTER_CUBIC, border,
                  cv::Scalar::all(255));
   if (!source.annotated.empty()) {
-    cv::warpAffine(source.annotated, crop.annotated, warp, {side, side}, cv::INTER_NEAREST);
+    cv::warpAffine(source.annotated, crop.annotated, warp, {side, side}, cv::INTER_NEAREST, border);
   }
-  if (!source.mask.empty()) cv::warpAffine(source.mask, crop.mask, warp, {side, side});
+  if (!source.mask.empty())
+    cv::warpAffine(source.mask, crop.mask, warp, {side, side}, cv::INTER_LINEAR, border);
   const Box reach = Box{{0, 0}, {1.0 * side, 1.0 * side}}.Grown(10);
   for (Label label : source.labels) {
     const cv::Vec2d moved = turn * cv::Vec2d(label.centre.x, label.centre.y) + shift;
@@ -172,9 +177,11 @@ Sample Cut(const Sample& source, int side, const Placement& placement,
   const bool warm = crop.glass[2] < crop.glass[0] - 10;
   if (warm || random.Chance(0.5)) Balance(crop.rgb, crop.glass);
   const bool is_dirty = random.Chance(0.1);
-  if (!augmentation.restain && !is_dirty) return crop;
+  const bool has_brown_nuclei = augmentation.brown_nuclei && random.Chance(0.25);
+  if (!augmentation.restain && !has_brown_nuclei && !is_dirty) return crop;
   cv::Mat density = ToOpticalDensity(crop.rgb);
   if (augmentation.restain) density = RestainAsIhc(density, crop.labels, random);
+  if (has_brown_nuclei) PaintBrownNuclei(density, crop.labels, random);
   if (is_dirty) AddDirt(density, crop.labels, random);
   ToTransmission(density).convertTo(crop.rgb, CV_8U, 255);
   return crop;
@@ -217,6 +224,26 @@ std::array<Sample, 2> RandomTwins(const Sample& source, const Augmentation& augm
     twins[i].in_twin({border, border, side - 2 * border, side - 2 * border}) = 255;
   }
   return twins;
+}
+
+Sample RandomTissueCrop(const Sample& source, const Augmentation& augmentation, Random& random) {
+  // Many sources are smaller than a crop, and a white rim around them would give their class away.
+  Sample crop = Warp(source, augmentation.side, RandomPlacement(source, augmentation.side, random),
+                     random.Chance(0.85) ? cv::BORDER_REFLECT : cv::BORDER_CONSTANT);
+  const cv::Scalar colour = cv::mean(crop.rgb);
+  const bool is_grey = std::abs(colour[0] - colour[2]) + std::abs(colour[0] - colour[1]) < 1;
+  if (random.Chance(0.7)) Balance(crop.rgb, crop.glass);
+  if (augmentation.restain)
+    ToTransmission(RestainTissueAsIhc(ToOpticalDensity(crop.rgb), crop, random))
+        .convertTo(crop.rgb, CV_8U, 255);
+  Vary(crop, augmentation, random);
+  if (is_grey || random.Chance(0.1)) {
+    cv::cvtColor(crop.rgb, crop.rgb, cv::COLOR_RGB2GRAY);
+    cv::cvtColor(crop.rgb, crop.rgb, cv::COLOR_GRAY2RGB);
+    ToTransmission(ToOpticalDensity(crop.rgb) * random.LogUniform(0.45, 2.2))
+        .convertTo(crop.rgb, CV_8U, 255);
+  }
+  return crop;
 }
 
 }  // namespace cdscore

@@ -78,6 +78,7 @@ void LabelSettings::Declare(Options& options) {
   options.Add("mask_value", mask_value, "The value that marks lymphocytes in masks with several")
       .Within(1, 65535);
   options.Add("marker", marker, "The IHC marker; with one such as Ki-67, no cell is immune");
+  DeclareMarkerDefinitions(options, own_markers);
 }
 
 PerClass<bool> LabelSettings::CompleteClasses(const ClassSet& among) const {

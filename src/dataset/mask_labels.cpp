@@ -6,14 +6,17 @@
 
 namespace cdscore {
 
-cv::Mat ReadTruthMask(const fs::path& path, std::optional<int> value) {
+cv::Mat ReadMaskValues(const fs::path& path) {
   const std::string bytes = ReadBytes(path);
-  cv::Mat values;
   try {
-    values = DecodePngValues(bytes);
+    return DecodePngValues(bytes);
   } catch (const Error& error) {
     throw Error(path, Format("is not a usable mask ({}); save it as a PNG", error.what()));
   }
+}
+
+cv::Mat ReadTruthMask(const fs::path& path, std::optional<int> value) {
+  const cv::Mat values = ReadMaskValues(path);
   if (value) return values == *value;
   const cv::Mat marked = values > 0;
   double least = 0;

@@ -34,7 +34,8 @@ Cell OnLevel0(Cell cell, double downsample) {
 
 // In the pixels that the network saw.
 Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen_at,
-              bool immune_marker, bool keep_weak) {
+              bool immune_marker, const std::function<float(Point)>& epithelium_logit,
+              bool keep_weak) {
   const SuppressionRule rule = SuppressionOf(model, seen_at);
   if (model.Kind() == Architecture::kLikelihood) {
     const float threshold = model.thresholds[Index(CellClass::kImmune)];
@@ -47,8 +48,16 @@ Cells CellsOf(const Model& model, const std::vector<HeadMaps>& outputs, Mpp seen
     return SuppressWeaker(DecodeAnchorBoxes(outputs, keep_weak ? kLowestScore : threshold), rule);
   }
   Cells cells;
-  for (const Peak& peak : FindPeaks(outputs[0], model.Design(), rule.radius))
-    cells.push_back(peak.ToCell(immune_marker));
+  const Architecture& design = model.Design();
+  const bool tells_stain =
+      model.stain == Stain::kIhc &&
+      (design.head == CellHead::kStainAndLineage || (immune_marker && design.classes.IsBuiltIn()));
+  for (Peak& peak : FindPeaks(outputs[0], design, rule.radius)) {
+    if (epithelium_logit && design.classes.IsBuiltIn())
+      peak.WeighTissue(epithelium_logit(peak.centre));
+    Cell& cell = cells.emplace_back(peak.ToCell(immune_marker));
+    if (tells_stain) cell.positive = peak.positive > 0.5F ? 1 : 0;
+  }
   return cells;
 }
 
@@ -97,8 +106,13 @@ CellTable Detector::Detect(const SearchArea& area, bool keep_weak) const {
     if (area.inspect) area.inspect(view, tile, rgb);
     const Box reach = ToBox(tile.core).Grown(kOverreach);
     const Box inner = ToBox(tile.core).Grown(-kOverreach - radius);
-    for (const Cell& in_tile :
-         CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at, area.immune_marker, keep_weak)) {
+    std::function<float(Point)> epithelium_logit;
+    if (area.epithelium != nullptr)
+      epithelium_logit = [&](Point place) {
+        return area.epithelium->LogitAt((place + ToBox(tile.window).min) * view.Downsample());
+      };
+    for (const Cell& in_tile : CellsOf(model_, RunNetwork(*runtime_, rgb), seen_at,
+                                       area.immune_marker, epithelium_logit, keep_weak)) {
       Cell in_view = in_tile;
       in_view.centre = in_tile.centre + ToBox(tile.window).min;
       if (!reach.Contains(in_view.centre)) continue;
@@ -107,9 +121,12 @@ CellTable Detector::Detect(const SearchArea& area, bool keep_weak) const {
       if (is_inner && !is_wanted(cell)) continue;
       CellTable& table = is_inner ? found[index].inner : found[index].on_border;
       table.cells.push_back(cell);
-      for (size_t i = 0; i < area.measurements.size(); ++i)
-        table.measurements[i].values.push_back(
-            area.measurements[i].measure({rgb, seen_at, in_tile}));
+      for (size_t i = 0; i < area.measurements.size(); ++i) {
+        const CellMeasurement& column = area.measurements[i];
+        // As it will be stored, so that scoring gives the same now and later.
+        table.measurements[i].values.push_back(static_cast<float>(
+            RoundTo(column.measure({rgb, seen_at, in_tile}), std::pow(10, column.decimals))));
+      }
     }
     found[index].inner.cells.shrink_to_fit();
     if (progress) progress->Advance();

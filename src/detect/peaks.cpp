@@ -62,6 +62,15 @@ Peak ToPeak(const Votes& votes, const Architecture& architecture, float presence
 
 }  // namespace
 
+void Peak::WeighTissue(float logit) {
+  // On the validation split of BRCA-M2C, twice this gains next to nothing more.
+  constexpr float kWeight = 0.5F;
+  constexpr float kMostEvidence = 3;
+  const float odds = std::exp(kWeight * std::clamp(logit, -kMostEvidence, kMostEvidence));
+  epithelial = epithelial * odds / (epithelial * odds + 1 - epithelial);
+  otherwise = epithelial > 0.5F ? CellClass::kTumor : CellClass::kOther;
+}
+
 Cell Peak::ToCell(bool immune_marker) const {
   const float chance = immune_marker || scored != CellClass::kImmune ? positive : 0;
   const CellClass type = chance > 0.5F ? scored : otherwise;

@@ -14,7 +14,7 @@ namespace {
 
 // The same path as `detect`, tissue mask and artefacts included, so the figures are a user's.
 Detections Predict(const Slide& slide, Mpp mpp, const Shape& fields, const CellDetector& detector,
-                   const std::string& marker) {
+                   const Marker& marker) {
   const TissueDetection detected = TissueDetection::Of(slide, mpp);
 
   return detector.Find({.detected = detected,
@@ -82,9 +82,17 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
   };
   tbb::parallel_invoke([&] { truth = read(entry.cells); },
                        [&] { found = read(image.predictions); });
+  const Marker marker = context.labels.GetMarker();
+  // QuPath's Positive says nothing of the class unless the marker is one of immune cells.
+  for (Cells* cells : {&truth, &found}) {
+    for (Cell& cell : *cells) {
+      if (!marker.immune && cell.positive == 1 && cell.type == CellClass::kImmune)
+        cell.type = CellClass::kUnknown;
+    }
+  }
   CaseResult result{.true_immune = CountByClass(truth)[Index(CellClass::kImmune)]};
   if (slide && context.detector != nullptr) {
-    Detections detections = Predict(*slide, mpp, fields, *context.detector, context.labels.marker);
+    Detections detections = Predict(*slide, mpp, fields, *context.detector, marker);
     found = std::move(detections.table.cells);
     weak = std::move(detections.weak_cells);
     result.model = detections.model;
@@ -103,6 +111,7 @@ CaseResult EvaluateCase(const EvaluationCase& image, const CaseContext& context)
     const CellComparison comparison =
         CompareCells(truth, found, weak, context.comparison.Protocol(mpp), complete);
     outcomes = comparison.outcomes;
+    outcomes.calls = CallOutcomes::Of(truth, found, comparison.partners, complete);
     result.worst = ErrorField::Worst(truth, found, comparison.partners, complete, mpp);
   } else if (slide) {
     result.worst =

@@ -123,7 +123,11 @@ Outcome Evaluate(const EvaluationSettings& settings, const Output& output) {
   const Json config = RecordOf(settings);
   const ResultKind kind = KindOfPredictions(settings);
   const EvaluationTask task = TaskOf(settings, kind);
-  const std::unique_ptr<Evaluator> evaluator = kEvaluators.at(static_cast<size_t>(kind))(settings);
+  const std::vector<ModelName>& models = settings.models.models;
+  const bool of_epithelium = !models.empty() && LoadModel(models[0]).model.Design().maps_epithelium;
+  const std::unique_ptr<Evaluator> evaluator =
+      of_epithelium ? MakeEpitheliumEvaluator(settings)
+                    : kEvaluators.at(static_cast<size_t>(kind))(settings);
   std::optional<Baseline> baseline;
   if (settings.baseline) baseline.emplace(*settings.baseline, task.protocol, kind);
   ResultFolder folder(output.At(output.Folder()), kMetricsFile, InputsOf(task, config, *evaluator));

@@ -16,6 +16,7 @@ void EvaluationSettings::Declare(Options& options) {
   comparison.Declare(options);
   labels.Declare(options);
   models.Declare(options);
+  models.DeclareEpithelium(options);
   options.Add("method", area_method, "Judge this method of stain, and not a detector")
       .OneOf(AreaMethodNames());
   area.Declare(options);

@@ -25,6 +25,7 @@ Outcomes& Outcomes::operator+=(const Outcomes& other) {
     curve += other.curve;
   }
   unscored = unscored || other.unscored;
+  calls += other.calls;
   true_counts.insert(true_counts.end(), other.true_counts.begin(), other.true_counts.end());
   found_counts.insert(found_counts.end(), other.found_counts.begin(), other.found_counts.end());
   return *this;
@@ -65,9 +66,19 @@ CellMetrics CellMetrics::Of(const Outcomes& outcomes, const ClassSet& classes,
                       .counted_images = outcomes.true_counts.size(),
                       .mean_true_count = Mean(outcomes.true_counts),
                       .mean_found_count = Mean(outcomes.found_counts),
-                      .counts = CompareCounts(outcomes.true_counts, outcomes.found_counts)};
+                      .counts = CompareCounts(outcomes.true_counts, outcomes.found_counts),
+                      .calls = outcomes.calls.Rates()};
   if (outcomes.images_with_cells > 0) metrics.confusion = confusion;
+  // Marks without any class can say nothing of the classes.
+  const bool truth_is_unclassified =
+      metrics.detection.recall && std::ranges::none_of(classes.Columns(), [&](CellClass type) {
+        return confusion.OfClass(type).Recall().has_value();
+      });
   for (const CellClass type : classes.Columns()) {
+    if (truth_is_unclassified) {
+      metrics.classes[type] = {};
+      continue;
+    }
     ClassMetrics own = MetricsOf(confusion.OfClass(type), complete[Index(type)]);
     if (complete[Index(type)] && !outcomes.unscored) {
       own.ap = curve.AveragePrecision(type, kPaperStride);
@@ -103,6 +114,7 @@ NamedFigures CellMetrics::Rates(const ClassSet& names) const {
                              {"tumor_other_agreement", tumor_other_agreement},
                              {"counts.qwk", counts.qwk}});
   AddAgreement(rates, "counts.", counts);
+  std::ranges::copy(calls, back_inserter(rates));
   return rates;
 }
 

@@ -1,3 +1,6 @@
+#include <array>
+#include <span>
+
 #include "cdscore/nn/model.h"
 
 namespace cdscore {
@@ -10,11 +13,23 @@ constexpr unsigned char kIhcBytes[] = {
 constexpr unsigned char kIhcCard[] = {
 #embed "../../models/ihc.md"
 };
+constexpr unsigned char kMarkersBytes[] = {
+#embed "../../models/ihc-markers.safetensors"
+};
+constexpr unsigned char kMarkersCard[] = {
+#embed "../../models/ihc-markers.md"
+};
 constexpr unsigned char kHeBytes[] = {
 #embed "../../models/he.safetensors"
 };
 constexpr unsigned char kHeCard[] = {
 #embed "../../models/he.md"
+};
+constexpr unsigned char kEpitheliumBytes[] = {
+#embed "../../models/epithelium.safetensors"
+};
+constexpr unsigned char kEpitheliumCard[] = {
+#embed "../../models/epithelium.md"
 };
 constexpr unsigned char kLikelihoodBytes[] = {
 #embed "../../models/likelihood.safetensors"
@@ -45,7 +60,9 @@ std::string_view AsText(std::span<const unsigned char> bytes) {
 std::span<const BuiltinModel> BuiltinModels() {
   static const std::array kModels = {
       BuiltinModel{"ihc", AsText(kIhcBytes), AsText(kIhcCard)},
+      BuiltinModel{"ihc-markers", AsText(kMarkersBytes), AsText(kMarkersCard)},
       BuiltinModel{"he", AsText(kHeBytes), AsText(kHeCard)},
+      BuiltinModel{"epithelium", AsText(kEpitheliumBytes), AsText(kEpitheliumCard)},
       BuiltinModel{"likelihood", AsText(kLikelihoodBytes), AsText(kLikelihoodCard)},
       BuiltinModel{"unet", AsText(kUnetBytes), AsText(kUnetCard)},
       BuiltinModel{"nodes-starter", AsText(kNodesBytes), AsText(kNodesCard)}};

@@ -41,10 +41,18 @@ Error UnusableModel(const ModelName& name, const Error& cause) {
 LoadedModel LoadModel(const ModelName& name, ResultKind kind) {
   static constexpr std::array kCommands = {"detect", "stain --method unet", "nodes"};
   LoadedModel loaded = LoadModel(name);
+  if (loaded.model.Design().maps_epithelium)
+    throw Error(name.text, "maps the epithelium; give it as --epithelium-model");
   if (loaded.model.Purpose() == kind) return loaded;
   throw Error(name.text, Format("is a model for cdscore {}; give one for {}",
                                 kCommands.at(static_cast<size_t>(loaded.model.Purpose())),
                                 kCommands.at(static_cast<size_t>(kind))));
+}
+
+LoadedModel LoadEpitheliumModel(const ModelName& name) {
+  LoadedModel loaded = LoadModel(name);
+  if (loaded.model.Design().maps_epithelium) return loaded;
+  throw Error(name.text, "maps no epithelium; train one with --from epithelium");
 }
 
 }  // namespace cdscore

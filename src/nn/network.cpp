@@ -165,6 +165,12 @@ std::vector<Architecture> AllArchitectures() {
        .layers = Unet(AddCompactEncoder, {16, 32, 48, 64}),
        .mpp = {0.48},
        .min_margin = 64}};
+  all.push_back({.name = "unet-epithelium",
+                 .kind = kUnet,
+                 .layers = Unet(AddCompactEncoder, {8, 16, 48, 64}),
+                 .mpp = {0.96},
+                 .min_margin = 96,
+                 .maps_epithelium = true});
   for (const int depth : {18, 50}) {
     all.push_back(
         {.name = "unet-resnet" + std::to_string(depth),

@@ -9,6 +9,7 @@
 #include "cdscore/report/methods_paragraph.h"
 #include "cdscore/report/picture.h"
 #include "cdscore/report/slide_report.h"
+#include "cdscore/report/stain_section.h"
 #include "cdscore/result/score_files.h"
 #include "cdscore/spatial/density_map.h"
 
@@ -61,9 +62,6 @@ void AddFields(Page& page, const SlideResult& result) {
 Table NeighbourhoodTable(const Scores& scores, const Measure& measure) {
   const CellScores& cells = scores.cells;
   const std::string title = measure.label.substr(0, measure.amount.size());
-  std::optional<RegionTotals> nests;
-  std::optional<RegionTotals> stroma;
-  if (cells.nests) std::tie(nests, stroma) = std::pair(cells.nests->nests, cells.nests->stroma);
   const Figure hottest =
       cells.hotspots.empty() ? Figure() : measure.RatioOf(cells.hotspots[0].totals);
   const auto of_peak = [&](double figure) { return scores.peak ? Figure(figure) : Figure(); };
@@ -75,9 +73,6 @@ Table NeighbourhoodTable(const Scores& scores, const Measure& measure) {
   };
   add(title + " share of all cells", ScoredShare(scores.regions.tissue, measure.classes));
   add(title + " cells per tumor cell", ScoredPerTumorCell(scores.regions.tissue, measure.classes));
-  add(measure.label + " in tumor-cell nests", measure.RatioOf(nests));
-  add(measure.label + " in the stroma between them", measure.RatioOf(stroma));
-  add("Area of that stroma, mm²", stroma ? Figure(stroma->area_mm2) : Figure());
   add("Median distance to the nearest tumor cell, µm", cells.nearest_tumor_cell.median);
   add(measure.label + " in the first hotspot", hottest);
   add("Length of the front, µm", scores.front_length_um);
@@ -125,6 +120,16 @@ void AddPieces(Page& page, const SlideResult& result, const Scores* scores) {
 void AddHeadlines(Page& page, const SlideSummary& summary, const Scores* scores) {
   const Measure measure = summary.ScoredMeasure();
   const std::string density = Lower(measure.label);
+  if (!summary.OfCells().marker.immune && measure.classes.IsBuiltIn()) {
+    const RegionTotals& all = scores != nullptr ? scores->regions.tissue : summary.OfCells().total;
+    const StainTotals& tumor = all.stains[Index(CellClass::kTumor)];
+    page.Headlines({{"% positive, tumor cells", OrNull(tumor.Percent())},
+                    {"H-score, tumor cells", OrNull(tumor.HScore())},
+                    {"% positive, all cells", OrNull(all.StainOfAll().Percent())},
+                    {"mm² of tissue", all.area_mm2},
+                    {"tumor cells", all.Count(CellClass::kTumor)}});
+    return;
+  }
   if (scores != nullptr) {
     const StandardRegions& regions = scores->regions;
     page.Headlines({{density + ", core", OrNull(measure.RatioOf(regions.core))},
@@ -148,10 +153,16 @@ Page CellReport(const SlideResult& result, const Scores* scores) {
   const SlideSummary& summary = result.summary;
   Page page = StartSlidePage(summary, summary.model ? "model " + summary.model->name : "", scores);
   AddHeadlines(page, summary, scores);
+  if (const Figure stained = summary.OfCells().positive_area_mm2) {
+    page.Paragraph(
+        Format("Macrophages are hard to count. The stained area is {} mm², or {}% of the tissue.",
+               Readable(stained, 3), Readable(Ratio(100 * *stained, summary.tissue.area_mm2), 2)));
+  }
   AddOverview(page, result, scores);
   AddDensityMap(page, result, scores);
   if (scores != nullptr) AddScores(page, *scores, summary.ScoredMeasure());
   AddFields(page, result);
+  AddStainSection(page, result, scores);
   AddPieces(page, result, scores);
   page.Heading("Methods");
   page.Paragraph(MethodsParagraph(summary, scores));

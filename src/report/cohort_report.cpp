@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "cdscore/core/format.h"
 #include "cdscore/core/quantile.h"
@@ -85,7 +86,7 @@ Plot::Series Cumulative(const Slides& slides, size_t region, const Measure& meas
 void AddMeanCurve(Plot& plot, const Slides& slides, const std::string& marker, uint32_t colour) {
   std::map<double, std::vector<double>> densities;
   for (const CohortSlide* slide : slides) {
-    for (const Curve::Bin& bin : slide->curve.Smoothed({25}).bins) {
+    for (const Curve::Bin& bin : slide->curve.WithoutSparseBins().Smoothed({25}).bins) {
       if (const Figure density = bin.Density()) densities[bin.distance.value].push_back(*density);
     }
   }
@@ -149,15 +150,19 @@ Table BatchTable(const std::vector<CohortSlide>& slides) {
   return table;
 }
 
-// The densities and the score; patients.csv has the counts and areas too.
+// The densities and the score; patients.csv has the other regions and figures too.
 Table Abridged(const Table& patients, const Measure& measure) {
   Table table{.rows = std::vector<std::vector<Json>>(patients.rows.size())};
   for (size_t column = 0; column < patients.columns.size(); ++column) {
     const std::string& name = patients.columns[column];
-    const bool is_count =
-        std::ranges::any_of(measure.classes.Names(),
-                            [&](const std::string& type) { return name.ends_with("_" + type); });
-    if (is_count || name.ends_with("_area_mm2") || name.ends_with("_percentile")) continue;
+    const auto is_density_in = [&](const char* region) {
+      return name.ends_with(Format("_{}_{}", region, measure.short_ratio));
+    };
+    const bool is_headline = is_density_in("core") || is_density_in("tissue") ||
+                             (is_density_in("margin") && !is_density_in("inner_margin") &&
+                              !is_density_in("outer_margin"));
+    if (!is_headline && !std::set<std::string>{"patient", "score", "group", "flags"}.contains(name))
+      continue;
     table.columns.push_back(ReplaceAll(ReplaceAll(name, "_per_mm2", "/mm²"), "_", " "));
     for (size_t row = 0; row < patients.rows.size(); ++row)
       table.rows[row].push_back(patients.rows[row][column]);
@@ -168,10 +173,10 @@ Table Abridged(const Table& patients, const Measure& measure) {
 }  // namespace
 
 Page CohortReport(const CohortOverview& cohort) {
-  const auto& [slides, measure, patients, reference, warnings] = cohort;
-  Page page(
-      "Cohort",
-      Format("The score is a percentile relative to {}. It is not a clinical assay.", reference));
+  const auto& [slides, measure, patients, reference, warnings, score_markers] = cohort;
+  Page page("Cohort",
+            Format("The score is a percentile of {}, relative to {}. It is not a clinical assay.",
+                   Join(score_markers, " and "), reference));
   page.Warnings(warnings);
   std::vector<std::pair<std::string, Json>> headlines = {{"patients", patients.rows.size()}};
   for (const SlideStatus status : kSlideStatuses) {

@@ -6,6 +6,7 @@
 #include "cdscore/annotation/write.h"
 #include "cdscore/core/quantile.h"
 #include "cdscore/core/text.h"
+#include "cdscore/image/morphology.h"
 #include "cdscore/report/picture.h"
 #include "cdscore/result/score_files.h"
 
@@ -30,6 +31,20 @@ std::vector<Ring> Polylines(const std::vector<Segment>& segments) {
   return lines;
 }
 
+// As an outline it would take megabytes, so it is traced anew at the picture's own scale.
+void AddEpithelium(Picture& map, const SlideResult& result, Legend& legend) {
+  constexpr uint32_t kEpitheliumColour = 0xf06595;
+  const Box& extent = result.overview.extent;
+  Mask coarse =
+      Mask::Of(result.tissue.epithelium.value_or(Shape()),
+               Raster::Over(extent, std::max(extent.Width(), extent.Height()) / kMapWidth));
+  DropSmallParts(coarse.pixels, 3);
+  FillSmallHoles(coarse.pixels, 3);
+  coarse.RemoveCornerContacts();
+  map.Outline(coarse.Outline(), {kEpitheliumColour, 0, 0.35});
+  legend.emplace_back(kEpitheliumColour, "epithelium");
+}
+
 // The middle of its largest polygon.
 Point LabelPlace(const Shape& shape) {
   return Bounds(std::ranges::max_element(
@@ -49,6 +64,7 @@ void AddOverview(Page& page, const SlideResult& result, const Scores* scores) {
     if (!shape.empty() && std::ranges::count(legend, key) == 0) legend.push_back(key);
   };
   draw(Merged(result.tissue.pieces), {kTissueColour, 0.8}, "tissue");
+  if (result.tissue.epithelium) AddEpithelium(map, result, legend);
   for (const Region& region : result.tissue.left_out) {
     const bool skipped = region.name == kNotAnalysed || region.name == kExcludedPiece;
     draw(region.shape, {skipped ? kUnreadColour : kLeftOutColour, 0.5, 0.5},
@@ -112,8 +128,9 @@ Plot CurvePlot(const Curve& curve, const Measure& measure) {
   const uint32_t colour = ColourOf(measure.counted.value_or(CellClass::kImmune));
   return {.x_label = "Distance from the front (µm)",
           .y_label = measure.label,
-          .series = {{"", colour, Plot::Style::kFaintLine, points(curve)},
-                     {"", colour, Plot::Style::kLine, points(curve.Smoothed({25}))}},
+          .series = {{"", colour, Plot::Style::kFaintLine, points(curve.WithoutSparseBins())},
+                     {"", colour, Plot::Style::kLine,
+                      points(curve.WithoutSparseBins().Smoothed({25}))}},
           .x_rules = {{0, "front"}},
           .includes = {{0, 0}, {0, 0}}};
 }

@@ -10,7 +10,10 @@ namespace {
 
 std::string Lymphocytes(const SlideSummary& summary) {
   if (summary.stain == Stain::kHe) return "Lymphocytes";
-  return Format("{}-positive lymphocytes", summary.marker.empty() ? "Marker" : summary.marker);
+  const bool are_macrophages =
+      summary.Kind() == ResultKind::kCells && summary.OfCells().marker.of_macrophages;
+  return Format("{}-positive {}", summary.marker.empty() ? "Marker" : summary.marker,
+                are_macrophages ? "cells" : "lymphocytes");
 }
 
 std::string WhatWasFound(const SlideSummary& summary, const AreaFigures& area) {
@@ -27,7 +30,7 @@ std::string WhatWasFound(const SlideSummary& summary, const CellFigures& cells) 
   if (cells.from_likelihood_map)
     return Lymphocytes(summary) + " were detected by a likelihood map and radial symmetry";
   std::string found = Lymphocytes(summary) + ", tumor cells and other cells";
-  if (!MarksImmuneCells(summary.marker)) found = "Tumor cells and other cells";
+  if (!cells.marker.immune) found = "Tumor cells and other cells";
   if (!cells.classes.IsBuiltIn()) found = "Cells of the classes " + Join(cells.classes.Names());
   return found + " were detected by a RetinaNet-style network";
 }
@@ -55,6 +58,22 @@ std::string Analysis(const SlideSummary& summary) {
          "areas. ";
 }
 
+std::string StainAndEpithelium(const CellFigures& cells, const Scores& scores) {
+  std::string text;
+  if (const PositivityRule& rule = scores.cells.positivity; !rule.thresholds.empty()) {
+    text =
+        Format("A cell was then called positive from a mean optical density of {} in its {}. ",
+               FormatNumber(rule.thresholds[0], 3),
+               std::string_view(rule.ColumnFor(cells.marker)) == kRimDensityColumn ? "rim of 2 µm"
+                                                                                   : "nucleus");
+  }
+  if (scores.regions.intraepithelial && cells.epithelium_model) {
+    text += Format("A U-Net (model {}, SHA-256 {}) divided the tumor into epithelium and stroma. ",
+                   cells.epithelium_model->name, cells.epithelium_model->sha256.substr(0, 12));
+  }
+  return text;
+}
+
 std::string Margin(const MarginRule& rule) {
   return Format(
       "The invasive front was the part of the tumor outline that bordered host tissue at least {} "
@@ -67,8 +86,21 @@ std::string Margin(const MarginRule& rule) {
 
 }  // namespace
 
+std::string ValidationSentence(const SlideSummary& summary) {
+  if (summary.Kind() != ResultKind::kCells || summary.stain != Stain::kIhc) return "";
+  const Marker& marker = summary.OfCells().marker;
+  if (marker.name.empty()) return "No marker was named, so no validation applies.";
+  if (marker.validated_on.empty())
+    return Format("cdscore has not validated this model on {}.", marker.name);
+  return Format("For {}, the model was validated on {}.", marker.name, marker.validated_on);
+}
+
 std::string MethodsParagraph(const SlideSummary& summary, const Scores* scores) {
   std::string text = Analysis(summary);
+  if (const std::string validation = ValidationSentence(summary); !validation.empty())
+    text += validation + " ";
+  if (scores != nullptr && summary.Kind() == ResultKind::kCells)
+    text += StainAndEpithelium(summary.OfCells(), *scores);
   if (scores != nullptr && scores->HasTumor()) text += Margin(scores->rule);
   if (summary.Kind() == ResultKind::kArea)
     return text + Format("Percentages are of the {}.", summary.OfArea().denominator);

@@ -33,6 +33,9 @@ std::vector<std::string> WatchedFigures(const Json& baseline) {
                                     "dice.per_node",
                                     "scored.balanced_accuracy",
                                     "auc",
+                                    "positive.f1",
+                                    "negative.f1",
+                                    "pixels.accuracy",
                                     std::string(kCountError)};
   for (const auto& [name, figures] : At(baseline, "/classes").items()) {
     for (const char* figure : {"precision", "recall", "f1", "ap", "ap_fine"})

@@ -86,7 +86,7 @@ std::string ReferenceText(const CohortMethod& method, const Distribution& densit
 }
 
 Distribution ReadReference(const fs::path& path, const CohortMethod& cohort_method,
-                           const Distribution& own) {
+                           const Distribution& own, const std::vector<std::string>& score_markers) {
   const Json method = cohort_method.ToJson();
   const Json record = ReadRecord(path);
   const Json& saved = At(record, "/densities_per_mm2");
@@ -110,21 +110,22 @@ Distribution ReadReference(const fs::path& path, const CohortMethod& cohort_meth
   for (const auto& [marker, regions] : saved.items()) {
     saved_markers.push_back(marker);
     const auto same = std::ranges::find_if(
-        own, [&](const auto& entry) { return NameKey(entry.first) == NameKey(marker); });
+        own, [&](const auto& entry) { return MarkerKey(entry.first) == MarkerKey(marker); });
     if (same == own.end()) continue;
     for (const auto& [region, unused] : same->second) {
       std::vector<double>& values = reference[same->first][region];
-      for (const Json& value : At(regions, "/" + region)) {
+      if (!regions.contains(region)) continue;
+      for (const Json& value : regions.at(region)) {
         if (!value.is_number()) throw Error(path, "is damaged; copy it again");
         values.push_back(value);
       }
       std::ranges::sort(values);
     }
   }
-  if (reference.size() != own.size() || reference.size() != saved.size()) {
-    throw Error(
-        path, Format("has the markers {}, which are not this cohort's; a score needs the same ones",
-                     Join(saved_markers)));
+  if (!std::ranges::all_of(score_markers,
+                           [&](const std::string& marker) { return reference.contains(marker); })) {
+    throw Error(path, Format("has the markers {}, and this cohort's score needs {}",
+                             Join(saved_markers), Join(score_markers)));
   }
   return reference;
 }

@@ -9,18 +9,6 @@ Json::json_pointer PointerTo(const std::string& name) {
   return Json::json_pointer("/" + ReplaceAll(name, ".", "/"));
 }
 
-Json BasicsRecord(const EvaluationBasics& evaluation) {
-  const EvaluationProtocol& protocol = evaluation.protocol;
-  Json record = FiguresRecord(evaluation.figures, protocol.groups);
-  record["protocol"] = {{"split", OrNull(protocol.split)},
-                        {"images", protocol.images},
-                        {"groups", protocol.groups},
-                        {"bootstrap_draws", kBootstrapDraws},
-                        {"model", protocol.model ? protocol.model->ToJson() : Json()}};
-  record["warnings"] = evaluation.warnings;
-  return record;
-}
-
 Json TableRecord(const BinaryTable& table) {
   return {{"tp", table.tp}, {"fp", table.fp}, {"tn", table.tn}, {"fn", table.fn}};
 }
@@ -46,7 +34,8 @@ Json CellMetricsRecord(const CellMetrics& metrics, const ClassSet& classes) {
 
 Json BreakdownRecord(const std::vector<NamedCellMetrics>& entries, const ClassSet& classes) {
   Json list;
-  for (const auto& [name, metrics, paper_ap] : entries) {
+  for (const auto& [name, metrics, published] : entries) {
+    const auto paper_ap = published;
     Json entry = {{"name", name}};
     entry.update(CellMetricsRecord(metrics, classes));
     for (const CellClass type : kBuiltInClasses) {
@@ -229,6 +218,18 @@ Table ImageTable(const NodeEvaluation& evaluation) { return TableOf(ImageRows(ev
 
 Table PatientCallTable(const NodeEvaluation& evaluation) {
   return TableOf(PatientRows(PointersTo(evaluation.slides)));
+}
+
+Json BasicsRecord(const EvaluationBasics& evaluation) {
+  const EvaluationProtocol& protocol = evaluation.protocol;
+  Json record = FiguresRecord(evaluation.figures, protocol.groups);
+  record["protocol"] = {{"split", OrNull(protocol.split)},
+                        {"images", protocol.images},
+                        {"groups", protocol.groups},
+                        {"bootstrap_draws", kBootstrapDraws},
+                        {"model", protocol.model ? protocol.model->ToJson() : Json()}};
+  record["warnings"] = evaluation.warnings;
+  return record;
 }
 
 }  // namespace cdscore

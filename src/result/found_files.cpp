@@ -20,8 +20,8 @@ constexpr std::array kFoundFiles = {kCellsFile, kMaskFile, kNodesFile};
 FilesByName AnnotationsIn(const fs::path& folder, AnnotationUse use) {
   // The tables of a cohort, of nodes and of sample lie beside their slides' files.
   static const std::set<std::string> kOwnTables = {
-      kCohortFile,   kMergeFile,     kReferenceFile,  kSlideTableFile,  kPatientTableFile,
-      kManifestFile, kNodeTableFile, kNodeRecordFile, kNodeMeasuresFile};
+      kCohortFile,           kMergeFile,    kReferenceFile, kSlideTableFile, kPatientTableFile,
+      kMeasurementTableFile, kManifestFile, kNodeTableFile, kNodeRecordFile, kNodeMeasuresFile};
   FilesByName files(folder);
   for (const fs::path& path : ListFiles(folder)) {
     if (IsNamedLikeAnnotation(path) && !kOwnTables.contains(Lower(path.filename().string())))

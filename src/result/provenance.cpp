@@ -59,7 +59,7 @@ Json Provenance::SummaryInputs() const {
   const Json scan = scene > 1 ? Json{slide_fingerprint, OrNull(scene)} : Json(slide_fingerprint);
   return {scan,
           Field<std::optional<Mpp>>::Write(mpp),
-          marker,
+          marker + own_marker_definition,
           method.Record(),
           scoring.excluded_pieces,
           outlines};
@@ -67,7 +67,11 @@ Json Provenance::SummaryInputs() const {
 
 Json ScoreInputs(const std::string& cells_digest, const std::string& outline_fingerprint,
                  const ScoreSettings& settings) {
-  return {cells_digest, outline_fingerprint, RecordOf(settings)};
+  Json record = RecordOf(settings);
+  for (const char* later_key : {"phenotype", "positive_od", "positive_in"}) {
+    if (record.at(later_key).empty()) record.erase(later_key);
+  }
+  return {cells_digest, outline_fingerprint, record};
 }
 
 std::string OutlineFingerprint(const std::optional<fs::path>& regions) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "cdscore/core/format.h"
 #include "cdscore/result/curve_file.h"
@@ -10,39 +11,20 @@
 namespace cdscore {
 namespace {
 
-using NamedRegions = std::vector<std::pair<std::string, std::optional<RegionTotals>>>;
-
-NamedRegions TumorRegions(const StandardRegions& regions) {
-  return {{"tumor", regions.tumor}, {"margin", regions.margin}, {"core", regions.core}};
-}
-
-NamedRegions AllRegions(const Scores& scores) {
-  NamedRegions all = TumorRegions(scores.regions);
-  all.emplace(all.begin(), "tissue", scores.regions.tissue);
-  std::ranges::copy(scores.named, back_inserter(all));
-  return all;
-}
-
 Json RegionRecord(const std::optional<RegionTotals>& totals, const Measure& measure) {
   Json record = measure.Columns(totals);
   if (!measure.counted) return record;
   const RegionTotals known = totals.value_or(RegionTotals());
   record[measure.amount + "_share"] = OrNull(ScoredShare(known, measure.classes));
   record[measure.amount + "_to_tumor"] = OrNull(ScoredPerTumorCell(known, measure.classes));
+  if (known.StainOfAll().called > 0) record.update(StainRecord(known, measure.classes));
   return record;
 }
 
 Json CellScoresRecord(const Scores& scores, const Measure& measure) {
   const CellScores& cells = scores.cells;
-  const auto nest_part = [&](RegionTotals NestSplit::* part) {
-    return RegionRecord(cells.nests ? std::optional((*cells.nests).*part) : std::nullopt, measure);
-  };
   const TumorDistances& distances = cells.nearest_tumor_cell;
   Json record = {{"excluded_area_mm2", cells.excluded_area_mm2},
-                 {"nests",
-                  {{"within", scores.HasTumor() ? "tumor" : "tissue"},
-                   {"nests", nest_part(&NestSplit::nests)},
-                   {"stroma", nest_part(&NestSplit::stroma)}}},
                  {"nearest_tumor_cell",
                   {{"median_um", OrNull(distances.median)},
                    {"lower_quartile_um", OrNull(distances.lower_quartile)},
@@ -70,7 +52,9 @@ Json PieceRow(int number, const StandardRegions& regions, const Measure& measure
   measures.insert(measures.begin(), measure);
   Json row = {{"piece", number}};
   row.update(measure.Columns(regions.tissue));
-  for (const auto& [name, totals] : TumorRegions(regions)) {
+  for (const auto& [label, region] : std::span(kTumorRegions).first<3>()) {
+    const std::string name = label;
+    const std::optional<RegionTotals>& totals = regions.*region;
     row[name + "_area_mm2"] = totals ? Json(totals->area_mm2) : Json();
     for (const Measure& one : measures) {
       row[Format("{}_{}", name, one.amount)] = one.AmountOf(totals);
@@ -102,7 +86,7 @@ Figure ScoredPerTumorCell(const RegionTotals& totals, const ClassSet& classes) {
 
 Json ScoresRecord(const Scores& scores, const Measure& measure) {
   Json record;
-  for (const auto& [name, totals] : AllRegions(scores))
+  for (const auto& [name, totals] : scores.AllRegions())
     record["regions"][name] = RegionRecord(totals, measure);
   record["front_length_um"] = OrNull(scores.front_length_um);
   record["warnings"] = scores.warnings;
@@ -129,18 +113,27 @@ std::optional<RegionTotals> RegionTotalsOf(const Json& columns, const Measure& m
   }
   for (const CellClass type : measure.classes.Classes())
     totals.counts[Index(type)] = columns.at(measure.classes.Name(type));
+  ReadStains(columns, measure.classes, totals);
   return totals;
 }
 
 ScoreTotals ScoreTotalsOf(const Json& record, const Measure& measure) {
-  const auto region = [&](const char* name) {
-    return RegionTotalsOf(record.at("regions").at(name), measure);
-  };
-  return {{region("tissue").value_or(RegionTotals()), region("tumor"), region("margin"),
-           region("core")},
-          NumberAt(record, "/front_length_um"),
-          record.at("warnings"),
-          record.value("held_for_outlines", std::vector<std::string>())};
+  ScoreTotals totals{.front_length_um = NumberAt(record, "/front_length_um"),
+                     .warnings = record.at("warnings"),
+                     .held = record.value("held_for_outlines", std::vector<std::string>())};
+  totals.regions.tissue =
+      RegionTotalsOf(record.at("regions").at("tissue"), measure).value_or(RegionTotals());
+  for (const auto& [name, columns] : record.at("regions").items()) {
+    const std::optional<RegionTotals> region = RegionTotalsOf(columns, measure);
+    const auto* standard =
+        std::ranges::find_if(kTumorRegions, [&](const auto& entry) { return name == entry.first; });
+    if (standard != kTumorRegions.end()) {
+      totals.regions.*standard->second = region;
+    } else if (region && name != "tissue") {
+      totals.named.emplace_back(name, *region);
+    }
+  }
+  return totals;
 }
 
 StoredScores ReadScores(const fs::path& folder, const Measure& measure) {
@@ -152,9 +145,49 @@ StoredScores ReadScores(const fs::path& folder, const Measure& measure) {
   }
 }
 
+Json StainRecord(const RegionTotals& totals, const ClassSet& classes) {
+  Json record;
+  const auto add = [&](const std::string& name, const StainTotals& stain) {
+    record["positive_percent"][name] = OrNull(stain.Percent());
+    record["h_score"][name] = OrNull(stain.HScore());
+    record["stain_counts"][name] = {{"called", stain.called},
+                                    {"positive", stain.positive},
+                                    {"graded", stain.graded},
+                                    {"intensity_sum", stain.intensity}};
+  };
+  add("all", totals.StainOfAll());
+  for (const CellClass type : classes.Classes())
+    add(classes.Name(type), totals.stains[Index(type)]);
+  return record;
+}
+
+void ReadStains(const Json& record, const ClassSet& classes, RegionTotals& totals) {
+  if (!record.contains("stain_counts")) return;
+  for (const CellClass type : classes.Classes()) {
+    const Json& counts = record.at("stain_counts").at(classes.Name(type));
+    totals.stains[Index(type)] = {counts.at("called"), counts.at("positive"), counts.at("graded"),
+                                  counts.at("intensity_sum")};
+  }
+}
+
+Table PositivityTable(const ScoreTotals& scores, const ClassSet& classes) {
+  Table table{{"region", "class", "cells", "positive", "positive_percent", "h_score"}};
+  for (const auto& [region, totals] : scores.AllRegions()) {
+    if (!totals || scores.regions.tissue.StainOfAll().called == 0) continue;
+    const auto add = [&](const std::string& name, const StainTotals& stain) {
+      table.rows.push_back({region, name, stain.called, stain.positive, OrNull(stain.Percent()),
+                            OrNull(stain.HScore())});
+    };
+    add("all", totals->StainOfAll());
+    for (const CellClass type : classes.Classes())
+      add(classes.Name(type), totals->stains[Index(type)]);
+  }
+  return table;
+}
+
 Table RegionTable(const Scores& scores, const Measure& measure) {
   std::vector<Json> rows;
-  for (const auto& [name, totals] : AllRegions(scores)) {
+  for (const auto& [name, totals] : scores.AllRegions()) {
     Json row = {{"region", name}};
     row.update(measure.Columns(totals));
     rows.push_back(row);
@@ -165,6 +198,8 @@ Table RegionTable(const Scores& scores, const Measure& measure) {
 void WriteScoreTables(const Scores& scores, const Measure& measure, ResultFolder& folder) {
   folder.Write("regions.csv", ToCsv(RegionTable(scores, measure)));
   if (measure.counted) folder.Write("pieces.csv", ToCsv(PieceTable(scores, measure)));
+  if (const Table positivity = PositivityTable(scores, measure.classes); !positivity.rows.empty())
+    folder.Write("positivity.csv", ToCsv(positivity));
   folder.Write(kCurveFile, ToCsv(CurveTable(scores.curve, measure)));
 }
 

@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "cdscore/annotation/read.h"
@@ -19,6 +20,9 @@ namespace {
 
 constexpr const char* kTissueFile = "tissue.geojson";
 constexpr const char* kLeftOutFile = "excluded.geojson";
+constexpr const char* kEpitheliumFile = "epithelium.geojson";
+constexpr const char* kScoredRegionsFile = "regions.geojson";
+constexpr const char* kGalleryFile = "pictures/gallery.jpg";
 constexpr std::string_view kPiecePrefix = "Tissue ";
 
 std::string PictureFile(size_t index) {
@@ -38,6 +42,9 @@ void WriteTissue(const TissueOutlines& tissue, Point origin, ResultFolder& folde
     pieces.push_back({Format("{}{}", kPiecePrefix, piece.number), piece.shape});
   folder.Write(kTissueFile, RegionsGeoJson(pieces, origin, 0x495057));
   folder.Write(kLeftOutFile, RegionsGeoJson(tissue.left_out, origin, 0xae3ec9));
+  if (tissue.epithelium)
+    folder.Write(kEpitheliumFile,
+                 RegionsGeoJson({{"Epithelium", *tissue.epithelium}}, origin, 0xf06595));
 }
 
 Json WritePictures(const SlideResult& result, ResultFolder& folder) {
@@ -85,6 +92,9 @@ void ReadLists(const Json& record, const fs::path& folder, SlideResult& result) 
       result.fields.push_back({Box{{from.at(0), from.at(1)}, {to.at(0), to.at(1)}},
                                ReadBytes(folder / PictureFile(i++))});
     }
+    for (const Json& cell : At(record, "/gallery"))
+      result.gallery.cells.push_back({cell.at("density"), cell.at("positive")});
+    if (!result.gallery.cells.empty()) result.gallery.jpeg = ReadBytes(folder / kGalleryFile);
     for (const Json& column : At(record, "/measurements"))
       result.cells.measurements.push_back(
           {column.at("name"), std::clamp<int>(column.at("decimals"), 0, 9)});
@@ -106,6 +116,9 @@ TissueOutlines ReadTissue(const fs::path& folder, const SlideSummary& summary, c
     tissue.pieces.push_back({*number, std::move(region.shape)});
   }
   tissue.left_out = ReadRegions(folder / kLeftOutFile, frame);
+  if (!summary.OfCells().epithelium_area_mm2) return tissue;
+  Regions epithelium = ReadRegions(folder / kEpitheliumFile, frame);
+  tissue.epithelium = epithelium.empty() ? Shape() : std::move(epithelium[0].shape);
   return tissue;
 }
 
@@ -126,6 +139,10 @@ Json WriteSlideResult(const SlideResult& result, const Scores* scores, const Jso
   switch (summary.Kind()) {
     case ResultKind::kCells:
       WriteCells(result.cells, origin, folder);
+      if (!result.gallery.cells.empty()) folder.Write(kGalleryFile, result.gallery.jpeg);
+      for (const auto& [density, positive] : result.gallery.cells)
+        record["gallery"].push_back(
+            {{"density", std::round(density * 1e3) / 1e3}, {"positive", positive}});
       WriteTissue(result.tissue, origin, folder);
       for (const Measurement& column : result.cells.measurements)
         record["measurements"].push_back({{"name", column.name}, {"decimals", column.decimals}});
@@ -151,6 +168,12 @@ Json WriteCellScores(const Scores& scores, const SlideSummary& summary, const Js
   const Measure measure = summary.ScoredMeasure();
   folder.SharesFilesWith(kSummaryFile);
   WriteScoreTables(scores, measure, folder);
+  if (const Outlines& outlines = scores.drawn.outlines; !scores.drawn.path.empty()) {
+    Regions regions = {{"Tumor", outlines.tumor}, {"Exclude", outlines.excluded}};
+    std::ranges::copy(outlines.named, back_inserter(regions));
+    folder.Write(kScoredRegionsFile, RegionsGeoJson(regions, summary.slide.frame.qupath_origin,
+                                                    ColourOf(CellClass::kTumor)));
+  }
   Json record = ScoresRecord(scores, measure);
   SetHeld(record, summary.held, scores);
   record["methods"] = methods;
@@ -193,6 +216,21 @@ SlideResult ReadCellResult(const fs::path& folder) {
                                             expected));
   }
   return result;
+}
+
+std::optional<ScoredOutlines> ReadScoredOutlines(const fs::path& folder, const SlideFrame& frame) {
+  if (!fs::exists(folder / kScoredRegionsFile)) return std::nullopt;
+  ScoredOutlines scored;
+  for (Region& region : ReadRegions(folder / kScoredRegionsFile, frame)) {
+    if (region.name == "Tumor") scored.outlines.tumor = std::move(region.shape);
+    if (region.name == "Exclude") scored.outlines.excluded = std::move(region.shape);
+  }
+  const Json record = ReadRecord(folder / kScoresFile);
+  Json config = Json::object();
+  for (const char* key : {"margin_um", "host_depth_um", "exclude_piece"})
+    config[key] = At(record, Format("/config/{}", key));
+  Options(scored.settings).Apply(config, folder);
+  return scored;
 }
 
 }  // namespace cdscore

@@ -42,6 +42,19 @@ Json FiguresRecord(const SlideSummary& summary, const CellFigures& cells) {
     record["counts"][density.amount] = density.AmountOf(cells.total);
     record["density_per_mm2"][density.amount] = OrNull(density.RatioOf(cells.total));
   }
+  if (summary.stain == Stain::kIhc) {
+    record["marker_definition"] = cells.marker.Definition();
+    record["marker_validated_on"] =
+        cells.marker.validated_on.empty() ? Json() : Json(cells.marker.validated_on);
+    record.update(StainRecord(cells.total, cells.classes));
+  }
+  if (cells.positive_area_mm2) {
+    record["positive_area_mm2"] = *cells.positive_area_mm2;
+    record["positive_area_percent"] =
+        OrNull(Ratio(100 * *cells.positive_area_mm2, cells.total.area_mm2));
+  }
+  record["epithelium_area_mm2"] = OrNull(cells.epithelium_area_mm2);
+  if (cells.epithelium_model) record["epithelium_model"] = cells.epithelium_model->ToJson();
   record["likelihood_map"] = cells.from_likelihood_map;
   record["optical_density"] = {{"haematoxylin", OrNull(cells.haematoxylin_density)},
                                {"dab", OrNull(cells.dab_density)}};

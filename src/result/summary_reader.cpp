@@ -61,6 +61,17 @@ CellFigures CellsOf(const Json& record) {
   Json total = record.at("counts");
   total["area_mm2"] = record.at("tissue_area_mm2");
   cells.total = RegionTotalsOf(total, measure).value_or(RegionTotals());
+  ReadStains(record, cells.classes, cells.total);
+  const std::string marker = TextAt(record, "/marker");
+  cells.marker = Marker::Find(marker).value_or(Marker{marker});
+  if (record.contains("marker_definition") && !marker.empty())
+    cells.marker = Marker::Named(marker, {{marker, record.at("marker_definition")}});
+  if (record.contains("marker_validated_on"))
+    cells.marker.validated_on = TextAt(record, "/marker_validated_on");
+  cells.positive_area_mm2 = NumberAt(record, "/positive_area_mm2");
+  cells.epithelium_area_mm2 = NumberAt(record, "/epithelium_area_mm2");
+  if (record.contains("epithelium_model"))
+    cells.epithelium_model = ModelRecord::FromJson(record.at("epithelium_model"));
   for (const Json& piece : record.at("pieces"))
     cells.pieces.emplace_back(piece.at("piece"),
                               RegionTotalsOf(piece, measure).value_or(RegionTotals()));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "cdscore/annotation/polygons.h"
 #include "cdscore/core/format.h"
@@ -44,14 +45,6 @@ std::optional<std::string> CheckOutlines(const TissueOutlines& analysed, const O
   return doubt;
 }
 
-std::optional<NestSplit> Nests(const RegionScores& regions, const CellIndex& cells, Mpp mpp) {
-  const bool has_tumor = regions.total.tumor.has_value();
-  const CellIndex in_tumor = cells.Inside(regions.tumor);
-  const Cells& within = has_tumor ? in_tumor.All() : cells.All();
-  if (std::ranges::count(within, CellClass::kTumor, &Cell::type) == 0) return std::nullopt;
-  return SplitByNests(has_tumor ? regions.tumor : regions.tissue, within, mpp);
-}
-
 TumorDistances DistancesOf(const Cells& cells, CellClass scored, Mpp mpp) {
   const std::vector<double> distances = DistancesToTumorCells(cells, scored, mpp);
   const auto near = std::ranges::count_if(distances, [](double microns) { return microns <= 20; });
@@ -65,8 +58,9 @@ TumorDistances DistancesOf(const Cells& cells, CellClass scored, Mpp mpp) {
 std::vector<PhenotypeCall> Phenotypes(const StandardRegions& total, CellClass scored,
                                       const ScoreSettings& settings) {
   std::vector<PhenotypePreset> presets;
-  // The published cut-offs are for T cells.
-  if (scored == CellClass::kImmune) std::ranges::copy(PhenotypePresets(), back_inserter(presets));
+  std::ranges::copy_if(
+      PhenotypePresets(), back_inserter(presets),
+      [&](const PhenotypePreset& preset) { return preset.name == settings.phenotype; });
   if (settings.inflamed_core && settings.excluded_margin)
     presets.push_back({"custom", *settings.inflamed_core, *settings.excluded_margin,
                        "Cut-offs given for this run."});
@@ -105,10 +99,20 @@ Scores ScoreCells(const CellTable& table, const TissueOutlines& tissue, const Ou
   const double excluded_mm2 = mpp.ToMm2(Area(Merged(tissue.pieces)) - Area(regions.tissue));
   scores.cells.excluded_area_mm2 = std::max(excluded_mm2, 0.0);
   scores.cells.phenotypes = Phenotypes(regions.total, scored, settings);
+  scores.cells.positivity = settings.positivity;
+  const CellIndex in_tumor = cells.Inside(regions.tumor);
   tbb::parallel_invoke(
-      [&] { scores.cells.nests = Nests(regions, cells, mpp); },
+      [&] {
+        if (!scores.HasTumor() || !tissue.epithelium) return;
+        std::tie(scores.regions.intraepithelial, scores.regions.stromal) =
+            SplitByEpithelium(regions.tumor, *tissue.epithelium, in_tumor.All(), mpp);
+      },
       [&] { scores.cells.nearest_tumor_cell = DistancesOf(cells.All(), scored, mpp); },
-      [&] { scores.cells.hotspots = FindHotspots(regions.tissue, cells, scored, mpp); });
+      [&] {
+        scores.cells.hotspots = scores.HasTumor()
+                                    ? FindHotspots(regions.tumor, in_tumor, scored, mpp)
+                                    : FindHotspots(regions.tissue, cells, scored, mpp);
+      });
   const auto unclassified =
       std::ranges::count_if(table.cells, [](const Cell& cell) { return !IsClassified(cell.type); });
   if (unclassified > 0)

@@ -22,16 +22,29 @@ Curve Curve::Smoothed(Microns reach) const {
   return smoothed;
 }
 
-std::optional<CurvePeak> FindPeak(const Curve& curve) {
-  const std::vector<Curve::Bin> bins = curve.Smoothed({25}).bins;
-  std::vector<double> areas;
-  for (const Curve::Bin& bin : bins) {
-    if (bin.area_mm2 > 0) areas.push_back(bin.area_mm2);
-  }
-  const double min_area = Quantile(areas, 0.5).value_or(0) / 10;
-  const auto height = [&](const Curve::Bin& bin) {
-    return bin.area_mm2 >= min_area ? bin.Density().value_or(0) : 0;
+Curve Curve::WithoutSparseBins() const {
+  constexpr double kEnoughMm2 = 0.02;
+  const auto usual_area = [](const std::vector<Bin>& some) {
+    std::vector<double> areas;
+    for (const Bin& bin : some) {
+      if (bin.area_mm2 > 0) areas.push_back(bin.area_mm2);
+    }
+    return Quantile(areas, 0.5).value_or(0);
   };
+  const std::vector<Bin> pooled = Smoothed({25}).bins;
+  const double least_alone = usual_area(bins) / 5;
+  const double least_pooled = std::min(kEnoughMm2, usual_area(pooled) / 2);
+  Curve kept = *this;
+  for (size_t i = 0; i < bins.size(); ++i) {
+    if (bins[i].area_mm2 < least_alone || pooled[i].area_mm2 < least_pooled)
+      kept.bins[i] = {bins[i].distance};
+  }
+  return kept;
+}
+
+std::optional<CurvePeak> FindPeak(const Curve& curve) {
+  const std::vector<Curve::Bin> bins = curve.WithoutSparseBins().Smoothed({25}).bins;
+  const auto height = [&](const Curve::Bin& bin) { return bin.Density().value_or(0); };
   const auto top = std::ranges::max_element(bins, {}, height);
   if (bins.size() < 2 || height(*top) == 0) return std::nullopt;
   const auto is_low = [&](const Curve::Bin& bin) { return height(bin) < height(*top) / 2; };

@@ -19,4 +19,8 @@ std::optional<size_t> MarginRule::BinOf(size_t zone, bool in_tumor) const {
   return in_tumor ? Bins() - 1 - steps : Bins() + steps;
 }
 
+Microns MarginRule::Widest() const {
+  return further_widths.empty() ? width : std::max(width, std::ranges::max(further_widths));
+}
+
 }  // namespace cdscore

@@ -34,6 +34,16 @@ cv::Mat TumorRich(const Raster& raster, const cv::Mat& cover, const Cells& cells
   return rich & (tumor > 0.4 * cv::mean(tumor, rich)[0]);
 }
 
+// Where epithelium makes up much of the tissue nearby.
+cv::Mat EpitheliumRich(const Raster& raster, const cv::Mat& cover, const Shape& epithelium,
+                       double sigma) {
+  cv::Mat mapped;
+  cv::Mat tissue;
+  cv::GaussianBlur(CoverOn(raster, epithelium), mapped, {}, sigma);
+  cv::GaussianBlur(cover, tissue, {}, sigma);
+  return (mapped > 0.4 * tissue) & (cover > 0);
+}
+
 // The interface that nanoflann reads points through.
 struct PointCloud {
   std::vector<Point> points;
@@ -49,18 +59,23 @@ struct PointCloud {
 
 }  // namespace
 
-NestSplit SplitByNests(const Shape& area, const Cells& cells, Mpp mpp) {
+std::pair<RegionTotals, RegionTotals> SplitByEpithelium(const Shape& area, const Shape& epithelium,
+                                                        const Cells& cells, Mpp mpp) {
   if (area.empty()) return {};
-  const Raster raster = RasterFor(area, {10}, mpp);
-  const cv::Mat cover = CoverOn(raster, area);
-  const Mask nests{raster, TumorRich(raster, cover, cells, mpp, {15}, 1500, 1)};
+  // The outline of the epithelium is far too long for polygon arithmetic.
+  const Raster raster = RasterFor(area, {2}, mpp);
+  const cv::Mat inside = Mask::Of(area, raster).pixels;
+  const double share = Ratio(cv::countNonZero(inside & Mask::Of(epithelium, raster).pixels),
+                             cv::countNonZero(inside))
+                           .value_or(0);
   const double total = mpp.ToMm2(Area(area));
-  const double share =
-      Ratio(cv::norm(cover, cv::NORM_L1, nests.pixels), cv::sum(cover)[0]).value_or(0);
-  NestSplit split{{total * share}, {total * (1 - share)}};
-  for (const Cell& cell : cells)
-    (nests.Contains(cell.centre) ? split.nests : split.stroma).Add(cell);
-  return split;
+  RegionTotals intraepithelial{total * share};
+  RegionTotals stromal{total * (1 - share)};
+  for (const Cell& cell : cells) {
+    RegionTotals& part = cell.in_epithelium == 1 ? intraepithelial : stromal;
+    part.Add(cell);
+  }
+  return {intraepithelial, stromal};
 }
 
 std::vector<double> DistancesToTumorCells(const Cells& cells, CellClass from, Mpp mpp) {
@@ -117,11 +132,16 @@ std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, Cel
   return hotspots;
 }
 
-Shape ProposeTumorOutline(const Shape& tissue, const Cells& cells, Mpp mpp) {
+Shape ProposeTumorOutline(const Shape& tissue, const std::optional<Shape>& epithelium,
+                          const Cells& cells, Mpp mpp) {
   if (tissue.empty()) return {};
   const Raster raster = RasterFor(tissue, {20}, mpp);
   const Mpp raster_mpp{mpp.value * raster.step};
-  cv::Mat rich = TumorRich(raster, CoverOn(raster, tissue), cells, mpp, {50}, 1000, 0.8);
+  const cv::Mat cover = CoverOn(raster, tissue);
+  constexpr Microns kReach{50};
+  cv::Mat rich = epithelium
+                     ? EpitheliumRich(raster, cover, *epithelium, raster_mpp.ToPixels(kReach))
+                     : TumorRich(raster, cover, cells, mpp, kReach, 1000, 0.8);
   DropSmallParts(rich, raster_mpp.FromMm2(0.01));
   Mask tumor{raster, Closed(rich, raster_mpp.ToPixels({150}))};
   FillSmallHoles(tumor.pixels,

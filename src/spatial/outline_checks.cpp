@@ -109,7 +109,7 @@ cv::Mat AreaNeededFor(const Outlines& outlines, const MarginRule& rule, const Ra
     return microns > 0 && !shape.empty() ? Dilated(pixels, mpp.ToPixels({microns}) / raster.step)
                                          : pixels;
   };
-  return grown(outlines.tumor, std::max(rule.width, rule.host_depth).value + slack.value) |
+  return grown(outlines.tumor, std::max(rule.Widest(), rule.host_depth).value + slack.value) |
          grown(outlines.Drawn(), slack.value);
 }
 

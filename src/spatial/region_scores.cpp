@@ -1,6 +1,8 @@
 #include "cdscore/spatial/region_scores.h"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "cdscore/annotation/polygons.h"
 #include "cdscore/spatial/front.h"
@@ -26,16 +28,33 @@ Shape Around(const Shape& shape, const Box& box) {
   return far_larger ? Intersection(near, Shape(1, {Corners(box)})) : near;
 }
 
-// Adds one side of the front to the margin and to the curve. Returns what lies beyond the margin.
-RegionTotals AddSide(const std::vector<RegionTotals>& zones, bool in_tumor, const MarginRule& rule,
-                     RegionTotals& margin, std::vector<RegionTotals>& bins) {
+// One side of the front, split at the margin's width.
+struct Side {
+  RegionTotals margin;
   RegionTotals beyond;
-  for (size_t zone = 0; zone < zones.size(); ++zone) {
-    RegionTotals& region = MarginRule::IsInMargin(zone) ? margin : beyond;
-    region += zones[zone];
-    if (const std::optional<size_t> bin = rule.BinOf(zone, in_tumor)) bins[*bin] += zones[zone];
+};
+
+// Adds it to the curve too, if there are `bins`.
+Side SplitSide(const RegionContents& side, bool in_tumor, const std::optional<SegmentBvh>& front,
+               const MarginRule& rule, std::span<RegionTotals> bins) {
+  if (!front) return {{}, side.Totals()};
+  Side split;
+  for (size_t zone = 0; const RegionTotals& totals : side.ByZone(*front, rule)) {
+    RegionTotals& part = MarginRule::IsInMargin(zone) ? split.margin : split.beyond;
+    part += totals;
+    if (const std::optional<size_t> bin = rule.BinOf(zone++, in_tumor); bin && !bins.empty())
+      bins[*bin] += totals;
   }
-  return beyond;
+  return split;
+}
+
+StandardRegions MarginRegions(const Side& inner, const Side& outer) {
+  RegionTotals margin = inner.margin;
+  margin += outer.margin;
+  return {.margin = margin,
+          .core = inner.beyond,
+          .inner_margin = inner.margin,
+          .outer_margin = outer.margin};
 }
 
 // A fault in the geometry must not pass for a density. A few cells or pixels may lie on an edge.
@@ -56,7 +75,8 @@ void RequireSum(const RegionTotals& whole, const std::vector<RegionTotals>& part
 }
 
 void AddPiece(const RegionContents& slide, const Piece& piece, const Outlines& outlines,
-              const MarginRule& rule, Mpp mpp, RegionScores& scores) {
+              const MarginRule& rule, Mpp mpp, RegionScores& scores,
+              std::vector<StandardRegions>& further) {
   const Box box = Bounds(piece.shape).Grown(2 * mpp.ToPixels(kWidestGap));
   const Outlines near{Around(outlines.tumor, box), Around(outlines.excluded, box)};
   const Shape tissue = Difference(piece.shape, near.excluded);
@@ -66,25 +86,29 @@ void AddPiece(const RegionContents& slide, const Piece& piece, const Outlines& o
 
   const std::unique_ptr<RegionContents> in_tissue = slide.Within(tissue);
   const std::unique_ptr<RegionContents> in_tumor = in_tissue->Within(tumor);
-  RegionTotals core = in_tumor->Totals();
-  RegionTotals margin;
   StandardRegions regions{in_tissue->Totals()};
   if (!near.excluded.empty())
     RequireSum(slide.Within(piece.shape)->Totals(),
                {regions.tissue, slide.Within(Intersection(piece.shape, near.excluded))->Totals()},
                piece.number);
-  if (!near.tumor.empty()) {
+  if (!outlines.tumor.empty()) {
+    regions.tumor = in_tumor->Totals();
     const std::unique_ptr<RegionContents> in_host =
         in_tissue->Within(Difference(tissue, near.tumor));
-    RegionTotals beyond = in_host->Totals();
-    if (!front.empty()) {
-      const SegmentBvh index(front);
-      core = AddSide(in_tumor->ByZone(index, rule), /*in_tumor=*/true, rule, margin, scores.bins);
-      beyond = AddSide(in_host->ByZone(index, rule), /*in_tumor=*/false, rule, margin, scores.bins);
-    }
-    RequireSum(regions.tissue, {core, margin, beyond}, piece.number);
+    std::optional<SegmentBvh> index;
+    if (!front.empty()) index.emplace(front);
+    const auto split_at = [&](Microns width, std::span<RegionTotals> bins) {
+      MarginRule at_width = rule;
+      at_width.width = width;
+      const Side inner = SplitSide(*in_tumor, /*in_tumor=*/true, index, at_width, bins);
+      const Side outer = SplitSide(*in_host, /*in_tumor=*/false, index, at_width, bins);
+      RequireSum(regions.tissue, {inner.beyond, inner.margin, outer.margin, outer.beyond},
+                 piece.number);
+      return MarginRegions(inner, outer);
+    };
+    regions += split_at(rule.width, scores.bins);
+    for (size_t i = 0; i < further.size(); ++i) further[i] += split_at(rule.further_widths[i], {});
   }
-  if (!outlines.tumor.empty()) regions = {regions.tissue, in_tumor->Totals(), margin, core};
   scores.total += regions;
   scores.pieces.emplace_back(piece.number, regions);
   std::ranges::copy(front, back_inserter(scores.front));
@@ -97,13 +121,59 @@ void AddPiece(const RegionContents& slide, const Piece& piece, const Outlines& o
 RegionScores ScoreRegions(const RegionContents& slide, const std::vector<Piece>& pieces,
                           const Outlines& outlines, const MarginRule& rule, Mpp mpp) {
   RegionScores scores{.bins = std::vector<RegionTotals>(2 * rule.Bins())};
-  if (!outlines.tumor.empty()) scores.total = {{}, RegionTotals(), RegionTotals(), RegionTotals()};
-  for (const Piece& piece : pieces) AddPiece(slide, piece, outlines, rule, mpp, scores);
+  std::vector<StandardRegions> further;
+  if (!outlines.tumor.empty()) {
+    scores.total = MarginRegions({}, {});
+    further.resize(rule.further_widths.size(), scores.total);
+    scores.total.tumor.emplace();
+  }
+  for (const Piece& piece : pieces) AddPiece(slide, piece, outlines, rule, mpp, scores, further);
+  for (size_t i = 0; i < further.size(); ++i) {
+    for (const auto& [name, region] : kTumorRegions) {
+      if (const std::optional<RegionTotals>& totals = further[i].*region)
+        scores.named.emplace_back(
+            Format("{}_{}um", name, FormatNumber(rule.further_widths[i].value, 1)), *totals);
+    }
+  }
   for (const Region& region : outlines.named) {
     const Shape shape = Intersection(Near(scores.tissue, Bounds(region.shape)), region.shape);
     scores.named.emplace_back(region.name, slide.Within(shape)->Totals());
   }
   return scores;
+}
+
+CellPlaces PlaceCells(const Cells& cells, const std::vector<Piece>& pieces,
+                      const Outlines& outlines, const MarginRule& rule, Mpp mpp) {
+  CellPlaces places{std::vector<const char*>(cells.size(), "excluded"),
+                    std::vector<float>(cells.size(), NAN)};
+  std::vector<size_t> by_y(cells.size());
+  std::iota(by_y.begin(), by_y.end(), 0);
+  const auto y_of = [&](size_t i) { return cells[i].centre.y; };
+  std::ranges::sort(by_y, {}, y_of);
+  for (const Piece& piece : pieces) {
+    const Box box = Bounds(piece.shape).Grown(2 * mpp.ToPixels(kWidestGap));
+    const Outlines near{Around(outlines.tumor, box), Around(outlines.excluded, box)};
+    const ShapeIndex tissue(Difference(piece.shape, near.excluded));
+    const ShapeIndex tumor(near.tumor);
+    std::optional<SegmentBvh> front;
+    if (!near.tumor.empty()) {
+      if (std::vector<Segment> segments = FindFront(piece.shape, near, rule.host_depth, mpp);
+          !segments.empty())
+        front.emplace(std::move(segments));
+    }
+    for (auto i = std::ranges::lower_bound(by_y, box.min.y, {}, y_of);
+         i != by_y.end() && y_of(*i) < box.max.y; ++i) {
+      const Point centre = cells[*i].centre;
+      if (!box.Contains(centre) || !tissue.Contains(centre)) continue;
+      const bool in_tumor = tumor.Contains(centre);
+      const double distance = front ? mpp.ToMicrons(front->DistanceTo(centre)).value : NAN;
+      places.distances_um[*i] = static_cast<float>(in_tumor ? -distance : distance);
+      places.regions[*i] = in_tumor ? "core" : "host";
+      if (distance <= rule.width.value)
+        places.regions[*i] = in_tumor ? "inner_margin" : "outer_margin";
+    }
+  }
+  return places;
 }
 
 }  // namespace cdscore

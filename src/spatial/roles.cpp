@@ -6,6 +6,7 @@
 
 #include "cdscore/annotation/polygons.h"
 #include "cdscore/core/text.h"
+#include "cdscore/spatial/region_totals.h"
 
 namespace cdscore {
 namespace {
@@ -50,6 +51,15 @@ std::string NameOf(const Region& region, const RoleMap& own) {
   const std::string role = RoleOf(region.text, own);
   if (!role.empty() && role != RoleOf(region.name, own)) return region.text;
   return region.name.empty() ? kUnnamed : region.name;
+}
+
+// Those of further margins end in their width.
+bool IsStandardRegion(const std::string& name) {
+  const std::string lower = Lower(name);
+  return lower == "tissue" || std::ranges::any_of(kTumorRegions, [&](const auto& region) {
+           return lower == region.first ||
+                  (lower.starts_with(Format("{}_", region.first)) && lower.ends_with("um"));
+         });
 }
 
 struct Group {
@@ -113,8 +123,7 @@ Outlines AssignRoles(const Regions& regions, const RoleMap& roles, const fs::pat
     const Shape& shape = by_role[group.role].emplace_back(Union(group.shapes));
     if (group.role.empty()) unknown.push_back(Quoted(group.name));
     if (group.role == "exclude" || (group.role == "tumor" && tumor_names == 1)) continue;
-    const bool taken =
-        std::set<std::string>{"tissue", "tumor", "margin", "core"}.contains(Lower(group.name));
+    const bool taken = IsStandardRegion(group.name);
     outlines.named.push_back({group.name + (taken ? "_drawn" : ""), shape});
   }
   if (tumor_names > 0 && !unknown.empty()) {

@@ -1,5 +1,6 @@
 #include "cdscore/spatial/scores.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cdscore {
@@ -31,6 +32,14 @@ Scores Scores::Of(const RegionScores& scored, const OutlineFile& outlines, const
         "The tumor borders no host tissue, so it has no front and no margin.");
   }
   return scores;
+}
+
+std::vector<std::pair<std::string, std::optional<RegionTotals>>> ScoreTotals::AllRegions() const {
+  std::vector<std::pair<std::string, std::optional<RegionTotals>>> all = {
+      {"tissue", regions.tissue}};
+  for (const auto& [name, region] : kTumorRegions) all.emplace_back(name, regions.*region);
+  std::ranges::copy(named, back_inserter(all));
+  return all;
 }
 
 }  // namespace cdscore

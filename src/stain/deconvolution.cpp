@@ -1,9 +1,11 @@
 #include "cdscore/stain/deconvolution.h"
 
-#include "cdscore/stain/optical_density.h"
-
 #include <algorithm>
 #include <cmath>
+
+#include "cdscore/stain/brown.h"
+#include "cdscore/stain/optical_density.h"
+#include "cdscore/stain/pixel_labels.h"
 
 namespace cdscore {
 
@@ -28,6 +30,10 @@ cv::Mat DabChannel::Above(const cv::Mat& rgb, float threshold) const {
                    [&](const cv::Vec3b& pixel) { return Of(pixel) > threshold ? 255 : 0; });
   }
   return mask;
+}
+
+cv::Mat DabLabels(const cv::Mat& rgb, const DabChannel& dab, double threshold, Mpp mpp) {
+  return BesideBrown(dab.Above(rgb, static_cast<float>(threshold)), rgb, mpp) | kNegativePixel;
 }
 
 }  // namespace cdscore

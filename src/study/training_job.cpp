@@ -47,11 +47,12 @@ void NameApart(std::vector<TrainingSource>& sources) {
 void RequireUsable(const TrainingSource& source, const Model& model) {
   const Architecture::Kind kind = model.Kind();
   const bool has_unlabelled = std::ranges::any_of(source.train, &TrainingImage::self_labelled);
-  if (model.own_classes && (source.settings.restain || has_unlabelled))
+  if (model.own_classes &&
+      (source.settings.restain || source.settings.brown_nuclei || has_unlabelled))
     throw Error(source.settings.path,
-                "is to be restained or has images without cells, which only the built-in classes "
+                "is to be painted or has images without cells, which only the built-in classes "
                 "can learn from");
-  if (source.settings.restain && kind != Architecture::kCompact)
+  if (source.settings.restain && kind != Architecture::kCompact && !model.Design().maps_epithelium)
     throw Error(source.settings.path,
                 "is to be restained, which only the compact architecture does; give it IHC");
   if (has_unlabelled && kind != Architecture::kCompact && kind != Architecture::kLikelihood)

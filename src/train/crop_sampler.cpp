@@ -23,9 +23,14 @@ CropSampler::CropSampler(const std::vector<TrainingSource>& sources, bool with_s
     double total = 0;
     for (const TrainingImage& image : source.train) total += weight(image);
     if (total == 0 || source.settings.share == 0) continue;
-    Pool& pool = pools_.emplace_back(
-        share_total_ += source.settings.share,
-        Augmentation{side, model.stain, source.settings.restain, source.normalised}, &source.train);
+    Stain stain = model.stain;
+    if (architecture_.maps_epithelium)
+      stain = source.settings.restain || !source.settings.labels.marker.empty() ? Stain::kIhc
+                                                                                : Stain::kHe;
+    Pool& pool = pools_.emplace_back(share_total_ += source.settings.share,
+                                     Augmentation{side, stain, source.settings.restain,
+                                                  source.normalised, source.settings.brown_nuclei},
+                                     &source.train);
     for (double sum = 0; const TrainingImage& image : source.train) {
       pool.area_ends.push_back(sum += weight(image));
     }
@@ -50,6 +55,8 @@ Batch CropSampler::Draw(int count, Random random) const {
     if (crops_a_place == 2 && batch.count + 2 <= count) {
       for (const Sample& twin : RandomTwins(source, pool.augmentation, random))
         batch.Add(twin, architecture_);
+    } else if (architecture_.maps_epithelium) {
+      batch.Add(RandomTissueCrop(source, pool.augmentation, random), architecture_);
     } else {
       batch.Add(RandomCrop(source, pool.augmentation, random), architecture_);
     }

@@ -206,7 +206,8 @@ at::Tensor Loss(const Architecture& architecture, const std::vector<at::Tensor>&
                          architecture, batch);
   }
   if (kind == Architecture::kRetinaNet) return AnchorLoss(outputs, parent_outputs, batch);
-  return MapLoss(outputs[0], batch, kind == Architecture::kUnet ? 0.3 : 0);
+  return MapLoss(outputs[0], batch,
+                 kind == Architecture::kUnet && !architecture.maps_epithelium ? 0.3 : 0);
 }
 
 }  // namespace cdscore

@@ -71,7 +71,7 @@ MapTargets PatchTargets(const Sample& sample) {
   return canvas.Paint(sample.labels, /*core=*/8, /*rim=*/13, /*emphasis=*/4);  // 1.8 and 3 um
 }
 
-MapTargets MaskTargets(const Sample& sample) {
+MapTargets MaskTargets(const Sample& sample, bool parts_objects) {
   Canvas canvas(sample, sample.rgb.size() / kUnetStride, kUnetStride / 2.0, kUnetStride);
   if (sample.mask.empty())
     return canvas.Paint(sample.labels, /*core=*/4.5, /*rim=*/9, /*emphasis=*/1);
@@ -79,6 +79,7 @@ MapTargets MaskTargets(const Sample& sample) {
   cv::Mat shrunk;
   cv::resize(sample.mask, shrunk, targets.wanted.size(), 0, 0, cv::INTER_AREA);
   shrunk.convertTo(targets.wanted, CV_32F, 1.0 / 255);
+  if (!parts_objects) return targets;
   // The gaps between neighbours are few pixels, and without them two objects become one.
   cv::Mat gaps;
   cv::morphologyEx(sample.mask, gaps, cv::MORPH_BLACKHAT,

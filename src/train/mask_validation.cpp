@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <memory>
 
@@ -45,6 +46,28 @@ Validation ValidateMasks(Model& model, const std::vector<TrainingSource>& source
   for (const auto& [name, overlaps] : by_source) {
     validation.push_back({name, RoundedFigures({{"object_dice", overlaps[best].ObjectDice()},
                                                 {"pixel_dice", overlaps[best].PixelDice()}})});
+  }
+  return validation;
+}
+
+Validation ValidateEpithelium(Model& model, const std::vector<TrainingSource>& sources,
+                              const std::string& device) {
+  model.thresholds[Index(CellClass::kImmune)] = 0.5F;
+  const std::unique_ptr<Runtime> runtime = MakeFloatRuntime(model, device);
+  Validation validation;
+  for (const TrainingSource& source : sources) {
+    std::atomic<int64_t> right = 0;
+    std::atomic<int64_t> judged = 0;
+    tbb::parallel_for(size_t{0}, source.validation.size(), [&](size_t i) {
+      const Sample& sample = source.validation[i].sample;
+      const cv::Mat found = UnetLogitsInTiles(model, *runtime, sample.Balanced()) > 0;
+      right += cv::countNonZero((found == (sample.mask > 127)) & sample.annotated);
+      judged += cv::countNonZero(sample.annotated);
+    });
+    if (judged > 0)
+      validation.push_back(
+          {source.name, RoundedFigures({{"pixel_accuracy", Ratio(static_cast<double>(right),
+                                                                 static_cast<double>(judged))}})});
   }
   return validation;
 }

@@ -43,6 +43,8 @@ void SourceSettings::Declare(Options& options) {
   options.Add("mpp", mpp, "The resolution in um/px; overrules the manifest");
   options.Add("share", share, "Its weight in a batch; 0 only validates").Within(0, 1e6);
   options.Add("restain", restain, "The images are H&E, and are restained as IHC");
+  options.Add("brown_nuclei", brown_nuclei,
+              "Some unstained nuclei are painted as a nuclear marker stains them");
   options.Add("count", count, "The immune count of images that have no labels").Within(0, 1e6);
   options
       .Add("self_label_as", self_label_as,

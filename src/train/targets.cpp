@@ -90,7 +90,9 @@ void Batch::Add(const Sample& crop, const Architecture& architecture) {
   }
   if (kind != Architecture::kCompact) {
     const auto [wanted, weight] =
-        kind == Architecture::kUnet ? MaskTargets(crop) : PatchTargets(crop);
+        kind == Architecture::kUnet
+            ? MaskTargets(crop, /*parts_objects=*/!architecture.maps_epithelium)
+            : PatchTargets(crop);
     for (const cv::Mat& plane : {wanted, weight})
       targets.insert(targets.end(), plane.ptr<float>(), plane.ptr<float>() + plane.total());
     return;

@@ -40,7 +40,7 @@ double RateAt(const Phase& phase, int step) {
 double ValidationScore(const Epoch& epoch) {
   double sum = 0;
   for (const auto& [source, figures] : epoch.validation) {
-    for (const char* name : {"map", "object_dice", "patch_accuracy"})
+    for (const char* name : {"map", "object_dice", "patch_accuracy", "pixel_accuracy"})
       sum += ValueOf(figures, name).value_or(0);
   }
   return sum / static_cast<double>(std::max<size_t>(epoch.validation.size(), 1));

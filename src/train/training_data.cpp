@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <set>
@@ -11,9 +12,11 @@
 #include "cdscore/core/format.h"
 #include "cdscore/core/marker.h"
 #include "cdscore/core/text.h"
+#include "cdscore/dataset/epithelium_labels.h"
 #include "cdscore/dataset/mask_labels.h"
 #include "cdscore/dataset/stained_nuclei.h"
 #include "cdscore/detect/detector.h"
+#include "cdscore/image/image_codecs.h"
 #include "cdscore/io/codecs.h"
 
 namespace cdscore {
@@ -23,8 +26,9 @@ namespace {
 constexpr int kLargestImagePixels = 8400 * 8400;
 
 Label ToLabel(const Cell& cell) {
+  const CellStates unclassified = cell.positive == 0 ? kUnstainedStates : kAnyState;
   return {cell.centre, cell.width, cell.height,
-          IsClassified(cell.type) ? Label::Only(cell.type) : kAnyState};
+          IsClassified(cell.type) ? Label::Only(cell.type) : unclassified};
 }
 
 // Cuts out `field`, or the whole image if that is empty.
@@ -67,6 +71,53 @@ void RequireClassesOf(const Model& model, const Cells& cells, const fs::path& fi
   }
 }
 
+// Around each classified cell, its class says what the tissue is.
+EpitheliumTruth TruthOfCells(const Cells& cells, cv::Size image, Mpp mpp) {
+  EpitheliumTruth truth{cv::Mat::zeros(image, CV_8U), cv::Mat::zeros(image, CV_8U)};
+  for (const Cell& cell : cells) {
+    // A lymphocyte may lie in either.
+    if (cell.type != CellClass::kTumor && cell.type != CellClass::kOther) continue;
+    const cv::Point centre(cvFloor(cell.centre.x), cvFloor(cell.centre.y));
+    const int radius = cvRound(mpp.ToPixels({6}));
+    cv::circle(truth.judged, centre, radius, 255, cv::FILLED);
+    cv::circle(truth.epithelium, centre, radius, cell.type == CellClass::kTumor ? 255 : 0,
+               cv::FILLED);
+  }
+  return truth;
+}
+
+// Nothing for an image that tells nothing of its tissue.
+std::vector<TrainingImage> LoadTissue(const DatasetEntry& entry, const SourceSettings& settings,
+                                      const Model& model) {
+  constexpr double kLymphoidPerMm2 = 3000;
+  const Slide slide(entry.image);
+  const Mpp mpp = slide.Resolution(entry.mpp);
+  const cv::Size size = slide.Info().size;
+  RequireFitsInMemory(size.width, size.height);
+  const bool is_lymphoid = entry.count.value_or(0) > kLymphoidPerMm2 * mpp.ToMm2(size.area());
+  EpitheliumTruth truth;
+  if (!entry.cells.empty()) {
+    truth =
+        TruthOfCells(ReadCells(entry.cells, slide.Frame(mpp), settings.labels.classes), size, mpp);
+  } else if (!entry.mask.empty()) {
+    truth = EpitheliumTruth::Read(entry.mask, size, slide.Frame(mpp));
+  } else if (is_lymphoid || settings.self_label_as == "other") {
+    truth = {cv::Mat::zeros(size, CV_8U), cv::Mat(size, CV_8U, 255)};
+  } else {
+    return {};
+  }
+  cv::Mat both;
+  cv::merge(std::array{truth.epithelium, truth.judged}, both);
+  TrainingImage image = Cut(slide, mpp, model.mpp, {}, both, {});
+  Sample& sample = image.sample;
+  std::array<cv::Mat, 2> planes;
+  cv::split(sample.mask, planes.data());
+  sample.mask = planes[0];
+  sample.annotated = planes[1] > 200;
+  sample.glass = ColourOfGaps({sample.rgb});
+  return {image};
+}
+
 std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings& settings,
                                 const Model& model) {
   const Slide slide(entry.image);
@@ -93,7 +144,7 @@ std::vector<TrainingImage> Load(const DatasetEntry& entry, const SourceSettings&
     TrainingImage& image = images.emplace_back(Cut(slide, mpp, model.mpp, cells, mask, field));
     cells_inside += image.cells.size();
     image.sample.glass = ColourOfGaps({image.sample.rgb});
-    image.sample.immune_marker = MarksImmuneCells(settings.labels.marker);
+    image.sample.immune_marker = settings.labels.GetMarker().immune;
     if (!image.sample.immune_marker && model.Design().head == CellHead::kStainAndLineage)
       LabelStainedNuclei(image.sample);
     image.self_labelled = !labelled;
@@ -147,8 +198,10 @@ TrainingSource LoadSource(const SourceSettings& settings, const Model& model) {
   Dataset dataset = ReadDataset(settings.path, settings.labels, settings.mpp);
   const std::vector<bool> validates = SplitForTraining(dataset, settings);
   std::vector<std::vector<TrainingImage>> loaded(dataset.entries.size());
-  tbb::parallel_for(size_t{0}, loaded.size(),
-                    [&](size_t i) { loaded[i] = Load(dataset.entries[i], settings, model); });
+  tbb::parallel_for(size_t{0}, loaded.size(), [&](size_t i) {
+    loaded[i] =
+        (model.Design().maps_epithelium ? LoadTissue : Load)(dataset.entries[i], settings, model);
+  });
   TrainingSource source{settings, dataset.name};
   for (size_t i = 0; i < loaded.size(); ++i) {
     std::ranges::move(loaded[i], back_inserter(validates[i] ? source.validation : source.train));

@@ -177,6 +177,7 @@ Cells DetectOn(const TrainingImage& image, const Detector& detector, bool keep_w
 
 Validation Validate(Model& model, const std::vector<TrainingSource>& sources,
                     const std::map<std::string, double>& fixed, const std::string& device) {
+  if (model.Design().maps_epithelium) return ValidateEpithelium(model, sources, device);
   if (model.Kind() == Architecture::kUnet) {
     const auto given = fixed.find(model.Classes().Name(CellClass::kImmune));
     return ValidateMasks(model, sources,

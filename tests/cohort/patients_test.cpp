@@ -90,5 +90,23 @@ TEST(Shards, AreDisjointAndCoverWhetherCountedFromZeroOrOne) {
     EXPECT_NE(ErrorOf([&] { Shard::Parse(text); }), "") << text;
 }
 
+TEST(Patients, TheScoreIsOfCd3AndCd8WhateverElseWasStained) {
+  Study study;
+  for (const auto& [patient, cells] : {std::pair("a", 10), {"b", 40}}) {
+    study.Add(patient, "CD3", 2 * cells, 1);
+    study.Add(patient, "CD8a", cells, 1);
+  }
+  study.Add("a", "HE", 900, 1);
+  study.Add("b", "FoxP3", 5, 1);
+  EXPECT_EQ(study.Value(0, "score"), 25);
+  EXPECT_EQ(study.Value(1, "score"), 75);
+  EXPECT_EQ(study.Value(0, "CD8a_to_CD3_core_ratio"), 0.5);
+  EXPECT_EQ(study.Value(1, "CD8a_to_FoxP3_margin_ratio"), 8);
+  EXPECT_TRUE(study.Value(0, "CD8a_to_FoxP3_margin_ratio").is_null());
+  EXPECT_THAT(PatientPool(study.manifest, study.states, Measure::CellDensity(), 0.1, {"foxp3"})
+                  .ScoreMarkers(),
+              ElementsAre("FoxP3"));
+}
+
 }  // namespace
 }  // namespace cdscore

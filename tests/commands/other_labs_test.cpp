@@ -157,7 +157,7 @@ TEST_F(Held, ACohortPoolsAHeldSlideOnlyOnceItIsAccepted) {
   std::vector<CsvRow> patients = ReadCsv("cdscore-out/patients.csv");
   EXPECT_EQ(patients.at(0).at("score"), "50");
   EXPECT_EQ(patients.at(1).at("score") + patients.at(1).at("immune_core_percentile"), "");
-  EXPECT_EQ(patients.at(1).at("flags"), "held: 1.tif");
+  EXPECT_THAT(patients.at(1).at("flags"), testing::StartsWith("held: 1.tif (Next to none of the"));
 
   put_manifest("Yes");
   Succeeds(merge);

@@ -42,7 +42,9 @@ TEST_F(Score, CellsFromAnotherToolAreScoredInTheUnionOfTheRegions) {
   EXPECT_EQ(ReadText("cdscore-out/regions.csv"),
             "region,area_mm2,immune,tumor,other,immune_per_mm2\ntissue,2.9,3,1,1,1."
             "034482759\ntumor,1.2,2,1,0,1.666666667\n"
-            "margin,1,2,1,0,2\ncore,0.7,1,0,0,1.428571429\n'=Stroma,1.7,1,0,1,0.588235294\n");
+            "margin,1,2,1,0,2\ncore,0.7,1,0,0,1.428571429\ninner_margin,0.5,1,1,0,2\n"
+            "outer_margin,0.5,1,0,0,2\nintraepithelial,,,,,\nstromal,,,,,\n'=Stroma,1.7,1,0,1,0."
+            "588235294\n");
   EXPECT_THAT(Fails({call.begin(), call.end() - 2}), HasSubstr("--role"));
 }
 

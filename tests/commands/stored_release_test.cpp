@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "cdscore/core/error.h"
 #include "cdscore/io/files.h"
 #include "cdscore/io/json.h"
@@ -7,6 +9,20 @@ namespace cdscore {
 namespace {
 
 // Opens what cdscore 0.2.0 stored from simulated slides; see tests/stored/README.md.
+// A table may have gained rows and columns, and a flag its reason.
+void ExpectSameValues(const std::vector<CsvRow>& now, const std::vector<CsvRow>& stored) {
+  ASSERT_GE(now.size(), stored.size());
+  ASSERT_FALSE(stored.empty());
+  static const std::regex kReason(R"( \([^|]*\))");
+  for (size_t i = 0; i < stored.size(); ++i) {
+    for (const auto& [column, value] : stored[i])
+      EXPECT_EQ(column == "flags" ? std::regex_replace(now[i].at(column), kReason, "")
+                                  : now[i].at(column),
+                value)
+          << column;
+  }
+}
+
 class StoredRelease : public InFolder {
  protected:
   void SetUp() override {
@@ -18,7 +34,7 @@ class StoredRelease : public InFolder {
 TEST_F(StoredRelease, CellsAreScoredToTheSameFigures) {
   Succeeds({"score", "cells/s0", "--regions", "s0.geojson", "--margin-um", "50", "--out", "again"});
   for (const std::string table : {"/regions.csv", "/curve.csv", "/pieces.csv"})
-    EXPECT_EQ(ReadText("again" + table), ReadText("scored/s0" + table)) << table;
+    ExpectSameValues(ReadCsv("again" + table), ReadCsv("scored/s0" + table));
   Succeeds({"score", "scored/s0", "--regions", "s0.geojson", "--margin-um", "50"});
   EXPECT_EQ(ReadText("scored/s0/regions.csv"), ReadText("again/regions.csv"));
 }
@@ -33,13 +49,17 @@ TEST_F(StoredRelease, AreasAndNodesAreJudgedToTheSameFigures) {
 }
 
 TEST_F(StoredRelease, ACohortWithoutItsSlidesMergesToTheSameValuesAndTakesNoNewSlide) {
-  const std::string tables = ReadText("cohort/slides.csv") + ReadText("cohort/patients.csv");
+  const std::array tables = {ReadCsv("cohort/slides.csv"), ReadCsv("cohort/patients.csv")};
+  const auto expect_same_tables = [&] {
+    ExpectSameValues(ReadCsv("cohort/slides.csv"), tables[0]);
+    ExpectSameValues(ReadCsv("cohort/patients.csv"), tables[1]);
+  };
   fs::copy_file("cohort/reference.json", "reference.json");
   Succeeds({"cohort", "merge", "--config", "study.yaml"});
-  EXPECT_EQ(ReadText("cohort/slides.csv") + ReadText("cohort/patients.csv"), tables);
+  expect_same_tables();
   Succeeds(
       {"cohort", "merge", "--config", "study.yaml", "--reference", "reference.json", "--force"});
-  EXPECT_EQ(ReadText("cohort/slides.csv") + ReadText("cohort/patients.csv"), tables);
+  expect_same_tables();
 
   PutSlide("new.tif", 400);
   Put("m.csv", ReadText("m.csv") + "new.tif,c,CD3,\n");
@@ -61,9 +81,8 @@ TEST_F(StoredRelease, ItsModelAndItsRecordedConfigsRun) {
     Succeeds({command, "a.tif", "--config", record, "--out", command});
     Json config = At(ReadRecord(fs::path(command) / "a/summary.json"), "/config");
     Json stored = At(ReadRecord(record), "/config");
-    for (const char* key : {"slides", "chromogen", "scene"}) config.erase(key);
     stored.erase("slides");
-    EXPECT_EQ(config, stored);
+    for (const auto& [key, value] : stored.items()) EXPECT_EQ(config.at(key), value) << key;
   }
 }
 

@@ -32,11 +32,13 @@ cv::Rect Around(Point centre, int reach) {
   return {cvFloor(centre.x) - reach, cvFloor(centre.y) - reach, 2 * reach + 1, 2 * reach + 1};
 }
 
-TEST(Restain, ImmuneLabelsAreTheBrownCellsAndTumorIsNeverOne) {
+TEST(Restain, StainedLabelsAreTheBrownCellsAndTumorKeepsItsLineage) {
   const Sample he = HeSample(128);
   const cv::Matx33f unmixing = MixingMatrix(kHaematoxylin, kDab).inv();
   std::array<double, 2> dab{};
   std::array<int, 2> cells{};
+  double large_dab = 0;
+  int large_cells = 0;
   for (int seed = 0; seed < 100; ++seed) {
     Random random{seed};
     std::vector<Label> labels = he.labels;
@@ -44,6 +46,13 @@ TEST(Restain, ImmuneLabelsAreTheBrownCellsAndTumorIsNeverOne) {
     for (const Label& label : labels) {
       const auto original = std::ranges::find(he.labels, label.centre, &Label::centre);
       if (original == he.labels.end()) continue;  // of a painted sheet
+      const bool is_large_and_stained = label.allowed[kStainedEpithelial];
+      if (is_large_and_stained) {
+        large_dab +=
+            (unmixing * cv::Vec3f(cv::Vec3d(cv::mean(density(Around(label.centre, 14))).val)))[1];
+        ++large_cells;
+        continue;
+      }
       EXPECT_EQ(label.IsOnly(CellClass::kTumor), original->IsOnly(CellClass::kTumor));
       const cv::Vec3f mean = cv::Vec3d(cv::mean(density(Around(label.centre, 7))).val);
       const int is_immune = label.IsOnly(CellClass::kImmune) ? 1 : 0;
@@ -51,9 +60,33 @@ TEST(Restain, ImmuneLabelsAreTheBrownCellsAndTumorIsNeverOne) {
       ++cells[is_immune];
     }
   }
+  ASSERT_GT(large_cells, 20);
+  EXPECT_GT(large_dab / large_cells, 0.4);
   ASSERT_GT(cells[1], 100);
   EXPECT_GT(dab[1] / cells[1], 0.6);
   EXPECT_LT(dab[0] / cells[0], 0.15);
+}
+
+TEST(Restain, NucleiThatTurnBrownBecomeImmuneAndTumorNeverDoes) {
+  const cv::Matx33f unmixing = MixingMatrix(kHaematoxylin, kDab).inv();
+  int brown = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    Random random{seed};
+    cv::Mat density(40, 400, CV_32FC3, cv::Scalar(cv::Vec3d(kHaematoxylin) * 0.5));
+    std::vector<Label> labels(10);
+    for (int i = 0; i < 10; ++i)
+      labels[i] = {.centre = {40.0 * i + 20, 20},
+                   .allowed = Label::Only(i == 0 ? CellClass::kTumor : CellClass::kOther)};
+    PaintBrownNuclei(density, labels, random);
+    EXPECT_TRUE(labels[0].IsOnly(CellClass::kTumor));
+    for (const Label& label : labels) {
+      const bool is_brown =
+          (unmixing * density.at<cv::Vec3f>(20, cvRound(label.centre.x)))[1] > 0.2;
+      EXPECT_EQ(is_brown, label.IsOnly(CellClass::kImmune));
+      brown += is_brown ? 1 : 0;
+    }
+  }
+  EXPECT_GT(brown, 10);
 }
 
 TEST(Twins, ShareTheSameCellsAndKeepEachLabelOnItsNucleus) {

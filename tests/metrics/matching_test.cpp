@@ -102,6 +102,12 @@ TEST(Evaluation, AveragePrecisionFollowsTheWorkedExample) {
   EXPECT_TRUE(At(figures, "/classes/tumor/ap").is_null());
 }
 
+TEST(Evaluation, MarksWithoutAnyClassGiveNoFiguresByClass) {
+  const Json figures = Figures({Mark(0, kUnknown)}, {Mark(0, kTumor), Mark(60, kTumor)});
+  EXPECT_EQ(At(figures, "/detection/precision"), 0.5);
+  EXPECT_TRUE(At(figures, "/classes/tumor/f1").is_null());
+}
+
 TEST(Evaluation, DiverseCountsNowhereAndUnknownOnlyForDetection) {
   const Json figures =
       Figures({Mark(0, kDiverse), Mark(20, kDiverse), Mark(40, kUnknown), Mark(60, kTumor)},

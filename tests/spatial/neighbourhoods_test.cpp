@@ -1,4 +1,5 @@
 #include "cdscore/spatial/neighbourhoods.h"
+#include "cdscore/annotation/polygons.h"
 #include "cdscore/spatial/curve_matching.h"
 #include "cdscore/spatial/phenotype.h"
 #include "cdscore/spatial/roles.h"
@@ -14,24 +15,29 @@ void AddGrid(Cells& cells, const Box& box, int spacing, CellClass type) {
   }
 }
 
-TEST(Neighbourhoods, NestsHotspotsAndDistancesFindWhatWasPlanted) {
+TEST(Neighbourhoods, EpitheliumHotspotsAndDistancesFindWhatWasPlanted) {
   const Shape tissue = Rectangle(0, 0, 2000, 1000);
   Cells cells;
   AddGrid(cells, {{0, 0}, {1000, 1000}}, 10, CellClass::kTumor);
   AddGrid(cells, {{1000, 0}, {2000, 1000}}, 10, CellClass::kOther);
   AddGrid(cells, {{0, 0}, {1000, 1000}}, 100, CellClass::kImmune);
   AddGrid(cells, {{1400, 400}, {1600, 600}}, 20, CellClass::kImmune);
-  const NestSplit split = SplitByNests(tissue, cells, {1});
-  EXPECT_NEAR(split.nests.area_mm2, 1, 0.02);
-  EXPECT_EQ(split.nests.Count(CellClass::kImmune), 100);
-  EXPECT_EQ(split.stroma.Count(CellClass::kImmune), 100);
+  for (Cell& cell : cells) cell.in_epithelium = cell.centre.x < 1000 ? 1 : 0;
+  const auto [intraepithelial, stromal] =
+      SplitByEpithelium(tissue, Rectangle(-50, 0, 1000, 1000), cells, {1});
+  EXPECT_NEAR(intraepithelial.area_mm2, 1, 0.002);
+  EXPECT_EQ(intraepithelial.Count(CellClass::kImmune), 100);
+  EXPECT_EQ(stromal.Count(CellClass::kImmune), 100);
   const Hotspot hottest = FindHotspots(tissue, CellIndex(cells), CellClass::kImmune, {1}).at(0);
   EXPECT_EQ(hottest.totals.Count(CellClass::kImmune), 100);
   EXPECT_NEAR(hottest.totals.area_mm2, std::numbers::pi * 0.0625, 1e-6);
   const std::vector<double> distances = DistancesToTumorCells(cells, CellClass::kImmune, {0.5});
   EXPECT_NEAR(distances.front(), std::hypot(5, 5) / 2, 1e-9);
   EXPECT_NEAR(distances.back(), std::hypot(595, 5) / 2, 1e-9);
-  EXPECT_NEAR(Area(ProposeTumorOutline(tissue, cells, {1})), 1e6, 5e4);
+  EXPECT_NEAR(Area(ProposeTumorOutline(tissue, std::nullopt, cells, {1})), 1e6, 5e4);
+  // Two nests and the stroma between them.
+  const Shape nests = Union(std::vector{Rectangle(0, 0, 200, 1000), Rectangle(300, 0, 500, 1000)});
+  EXPECT_NEAR(Area(ProposeTumorOutline(tissue, nests, cells, {1})), 5e5, 5e4);
 }
 
 TEST(Phenotype, FollowsItsCutOffs) {
@@ -76,6 +82,15 @@ TEST(CurveMatching, SeriesAreReflectedInterpolatedAndStandardised) {
   EXPECT_THAT(std::vector(series.begin() + 197, series.begin() + 204),
               testing::Pointwise(testing::DoubleNear(1e-9),
                                  std::vector{root, 0.0, -root, 0.0, root, 0.0, -root}));
+}
+
+TEST(CurvePeaks, BinsWithTooLittleTissueDoNotSetThePeak) {
+  Curve curve;
+  for (int i = -30; i < 30; ++i)
+    curve.bins.push_back({{10.0 * i + 5}, 0.03, i == 10 ? 90.0 : 30.0});
+  for (int i = 0; i < 8; ++i) curve.bins[i] = {curve.bins[i].distance, 0.0035, 40};
+  EXPECT_NEAR(FindPeak(curve).value_or(CurvePeak()).distance.value, 105, 25);
+  EXPECT_FALSE(curve.WithoutSparseBins().bins[2].Density());
 }
 
 }  // namespace

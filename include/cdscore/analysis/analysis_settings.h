@@ -5,6 +5,7 @@
 
 #include "cdscore/analysis/area_settings.h"
 #include "cdscore/analysis/model_settings.h"
+#include "cdscore/core/marker.h"
 #include "cdscore/spatial/score_settings.h"
 
 namespace cdscore {
@@ -15,6 +16,7 @@ struct AnalysisSettings {
   std::optional<double> mpp;
   std::optional<int> scene;
   std::string marker;
+  MarkerDefinitions own_markers;
   bool only_regions = false;
   ModelSettings models;
   ScoreSettings scoring;

@@ -24,8 +24,12 @@ struct ModelSettings {
   std::optional<std::string> precision;
   bool artefacts = true;
   TileGrid grid;
+  bool epithelium = true;
+  ModelName epithelium_model{"epithelium"};
 
+  // All but the last two, which only a detector of cells takes.
   void Declare(Options& options);
+  void DeclareEpithelium(Options& options);
 
   // That of a method which runs these models. Throws if the settings do not go together, or with
   // those models.

@@ -14,7 +14,7 @@ SlideFacts FactsOf(const TissueDetection& detected);
 
 // A result with the outlines, figures, warnings and overview of the tissue that was analysed.
 SlideResult SummariseTissue(const RequestedRegion& requested, const AnalysedRegion& analysed,
-                            const std::string& marker);
+                            bool immune_marker);
 
 // The fields that a report can show.
 Raster FieldGrid(const TissueDetection& detected);

@@ -7,6 +7,7 @@
 
 #include "cdscore/core/cell.h"
 #include "cdscore/core/class_set.h"
+#include "cdscore/core/marker.h"
 #include "cdscore/io/options.h"
 
 namespace cdscore {
@@ -15,6 +16,7 @@ namespace cdscore {
 using ClassMap = std::map<std::string, std::string>;
 
 class Options;
+void DeclareMarkerDefinitions(Options& options, MarkerDefinitions& definitions);
 void DeclareClassMap(Options& options, ClassMap& classes);
 
 // Looks in `aliases`, in `classes`, and then among the names that other tools and public data sets
@@ -24,5 +26,8 @@ std::optional<CellClass> ClassNamed(std::string_view name, const ClassMap& alias
 
 // Throws unless each alias stands for one of the classes.
 void RequireKnownTargets(const ClassMap& aliases, const ClassSet& classes);
+
+// What a name such as "Tumor: Positive" says for Cell::positive.
+int8_t PositiveNamed(std::string_view name);
 
 }  // namespace cdscore

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "cdscore/core/cell.h"
@@ -17,7 +18,9 @@ void WriteCellsCsv(const fs::path& path, const CellTable& table);
 // Gzipped points, as QuPath detections.
 void WriteCellsGeoJson(const fs::path& path, const CellTable& table, Point origin);
 void WriteCellsAsap(const fs::path& path, const CellTable& table);
-void WriteCellsParquet(const fs::path& path, const CellTable& table);
+// `regions` is empty, or names one for each cell.
+void WriteCellsParquet(const fs::path& path, const CellTable& table,
+                       std::span<const char* const> regions = {});
 
 // As QuPath annotations, each of the class that the region is named.
 std::string RegionsGeoJson(const Regions& regions, Point origin, uint32_t colour);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "cdscore/analysis/analysis_settings.h"
 #include "cdscore/cohort/slurm.h"
@@ -10,6 +12,7 @@ namespace cdscore {
 struct MergeSettings {
   std::optional<fs::path> reference;
   double min_area_mm2 = 0.1;
+  std::vector<std::string> score_markers;
 
   void Declare(Options& options);
 };

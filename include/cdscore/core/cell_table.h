@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cdscore/core/cell.h"
@@ -17,11 +18,19 @@ struct Measurement {
   std::vector<float> values;  // NaN where it is undefined
 };
 
+inline constexpr const char* kInEpitheliumColumn = "in_epithelium";
+inline constexpr const char* kPositiveColumn = "positive";
+inline constexpr const char* kNucleusDensityColumn = "od_nucleus";
+inline constexpr const char* kRimDensityColumn = "od_rim";
+
 // A slide's cells: the fixed columns, the names of their classes, and any measurements.
 struct CellTable {
   Cells cells;
   ClassSet classes;
   std::vector<Measurement> measurements;
+
+  // Null if it has no such column.
+  const Measurement* Find(std::string_view name) const;
 
   // The table of these rows, in that order.
   CellTable Rows(std::span<const size_t> rows) const;

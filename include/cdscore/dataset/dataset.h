@@ -16,8 +16,10 @@ struct LabelSettings {
   std::string cells_column = "cells";
   std::optional<int> mask_value;
   std::string marker;
+  MarkerDefinitions own_markers;
 
   void Declare(Options& options);
+  Marker GetMarker() const { return Marker::Named(marker, own_markers); }
   // Throws if `complete` names a class that is not among them.
   PerClass<bool> CompleteClasses(const ClassSet& among) const;
 };

@@ -7,6 +7,9 @@
 
 namespace cdscore {
 
+// Of a PNG, in 16 bits.
+cv::Mat ReadMaskValues(const fs::path& path);
+
 // A PNG that marks pixels, as 0 and 255. Marked is `value` or, without one, the only value besides
 // 0.
 cv::Mat ReadTruthMask(const fs::path& path, std::optional<int> value);

@@ -18,7 +18,7 @@ using CellStates = std::array<bool, kStateCount>;
 inline constexpr auto kAnyState = FilledWith<CellStates>(true);
 inline constexpr CellStates kUnstainedStates = {false, true, true};
 
-// The class of a cell in each state; see MarksImmuneCells().
+// The class of a cell in each state; see Marker::immune.
 inline CellClass ClassOfState(int state, bool immune_marker) {
   if (state == kStainedEpithelial) return immune_marker ? CellClass::kImmune : CellClass::kTumor;
   const auto type = static_cast<CellClass>(state);

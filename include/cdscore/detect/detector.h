@@ -7,6 +7,7 @@
 
 #include "cdscore/core/cell_table.h"
 #include "cdscore/detect/cell_measurements.h"
+#include "cdscore/detect/epithelium_map.h"
 #include "cdscore/detect/suppression.h"
 #include "cdscore/nn/runtime.h"
 #include "cdscore/slide/snapshot.h"
@@ -31,8 +32,9 @@ struct SearchArea {
   // Sees the pixels of each tile, on the thread that read them. May be empty.
   std::function<void(const SlideView&, const Tile&, const cv::Mat& window)> inspect;
   std::string progress_label;  // empty for no progress
-  bool immune_marker = true;   // see MarksImmuneCells()
+  bool immune_marker = true;   // see Marker::immune
   std::vector<CellMeasurement> measurements;
+  const EpitheliumMap* epithelium = nullptr;  // evidence for each cell's class
 };
 
 // Finds the cells on a slide with one model.

@@ -25,6 +25,9 @@ struct Peak {
   // P(a positive cell).
   float Positive() const { return presence * positive; }
 
+  // Lets the map's logit of epithelium at this place have a say between tumor and other.
+  void WeighTissue(float logit);
+
   // A positive cell is immune if the marker is one of immune cells. The score is the probability of
   // a cell on the called side of immune and not immune: doubt between tumor and other is no doubt
   // that a cell is there.

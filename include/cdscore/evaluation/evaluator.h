@@ -51,6 +51,7 @@ class Evaluator {
 
 // Each is in the source file of its name. The settings must outlive it.
 std::unique_ptr<Evaluator> MakeCellEvaluator(const EvaluationSettings& settings);
+std::unique_ptr<Evaluator> MakeEpitheliumEvaluator(const EvaluationSettings& settings);
 std::unique_ptr<Evaluator> MakeMaskEvaluator(const EvaluationSettings& settings);
 std::unique_ptr<Evaluator> MakeNodeEvaluator(const EvaluationSettings& settings);
 

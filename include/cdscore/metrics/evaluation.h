@@ -7,6 +7,7 @@
 
 #include "cdscore/core/class_set.h"
 #include "cdscore/metrics/bootstrap.h"
+#include "cdscore/metrics/calls.h"
 #include "cdscore/metrics/statistics.h"
 
 namespace cdscore {
@@ -22,6 +23,7 @@ struct Outcomes {
   // Of the scored class, for each image where the truth gives one.
   std::vector<double> true_counts;
   std::vector<double> found_counts;
+  CallOutcomes calls;
 
   Outcomes& operator+=(const Outcomes& other);
 };
@@ -61,6 +63,7 @@ struct CellMetrics {
   Figure mean_true_count;
   Figure mean_found_count;
   CountAgreement counts;
+  NamedFigures calls;
 
   static CellMetrics Of(const Outcomes& outcomes, const ClassSet& classes,
                         const Completeness& complete);

@@ -34,4 +34,7 @@ LoadedModel LoadModel(const ModelName& name, ResultKind kind);
 
 Error UnusableModel(const ModelName& name, const Error& cause);
 
+// Throws unless it maps the epithelium.
+LoadedModel LoadEpitheliumModel(const ModelName& name);
+
 }  // namespace cdscore

@@ -87,6 +87,7 @@ struct Architecture {
   TensorShapes frozen;  // the tensors of its transformer stages
   CellHead head = CellHead::kClasses;
   ClassSet classes;
+  bool maps_epithelium = false;  // a U-Net that tells it from stroma, on any stain
 
   // Each set of a convolution's weights once.
   std::vector<const Layer*> WeightedLayers() const;

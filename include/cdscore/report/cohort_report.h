@@ -24,6 +24,7 @@ struct CohortOverview {
   Table patients;
   std::string reference;  // what the percentiles are taken in, in words
   std::vector<std::string> warnings;
+  std::vector<std::string> score_markers;
 };
 
 // Its size does not grow with the cohort, but for a dot a slide.

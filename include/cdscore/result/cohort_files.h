@@ -52,8 +52,8 @@ using Distribution = std::map<std::string, std::map<std::string, std::vector<dou
 std::string ReferenceText(const CohortMethod& method, const Distribution& densities);
 
 // The saved densities, under the spelling that the markers have in `own`. Throws unless they are of
-// the same method and markers.
+// the same method, and have the markers of the score.
 Distribution ReadReference(const fs::path& path, const CohortMethod& cohort_method,
-                           const Distribution& own);
+                           const Distribution& own, const std::vector<std::string>& score_markers);
 
 }  // namespace cdscore

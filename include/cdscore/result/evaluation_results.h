@@ -68,6 +68,7 @@ std::vector<const T*> PointersTo(const std::vector<T>& items) {
 }
 
 // The figures of metrics.json.
+Json BasicsRecord(const EvaluationBasics& evaluation);
 Json MetricsRecord(const CellEvaluation& evaluation);
 Json MetricsRecord(const MaskEvaluation& evaluation);
 Json MetricsRecord(const NodeEvaluation& evaluation);

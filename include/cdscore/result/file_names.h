@@ -18,6 +18,7 @@ inline constexpr const char* kMergeFile = "merge.json";
 inline constexpr const char* kReferenceFile = "reference.json";
 inline constexpr const char* kSlideTableFile = "slides.csv";
 inline constexpr const char* kPatientTableFile = "patients.csv";
+inline constexpr const char* kMeasurementTableFile = "measurements.csv";
 inline constexpr const char* kNodeRecordFile = "nodes.json";
 inline constexpr const char* kNodeTableFile = "nodes.csv";
 inline constexpr const char* kNodeMeasuresFile = "node-measures.csv";

@@ -49,6 +49,7 @@ struct Provenance {
   std::optional<int> scene;
   std::optional<Mpp> mpp;  // if one was given
   std::string marker;
+  std::string own_marker_definition;  // empty unless the user gave one
   bool only_regions = false;
   ScoreSettings scoring;
 

@@ -18,9 +18,16 @@ ScoreTotals ScoreTotalsOf(const Json& record, const Measure& measure);
 // Of a row of regions.csv or of pieces, as a record has it. Nothing if it is empty.
 std::optional<RegionTotals> RegionTotalsOf(const Json& columns, const Measure& measure);
 
+// The percent positive, the H-score and their counts, by class and of all cells.
+Json StainRecord(const RegionTotals& totals, const ClassSet& classes);
+// Sets those counts from such a record, if it has them.
+void ReadStains(const Json& record, const ClassSet& classes, RegionTotals& totals);
+// positivity.csv. It has no rows unless the cells were called.
+Table PositivityTable(const ScoreTotals& scores, const ClassSet& classes);
+
 Table RegionTable(const Scores& scores, const Measure& measure);
 
-// regions.csv and curve.csv, and for cells pieces.csv.
+// regions.csv and curve.csv, and for cells pieces.csv and positivity.csv.
 void WriteScoreTables(const Scores& scores, const Measure& measure, ResultFolder& folder);
 
 struct StoredScores : ScoreTotals {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cdscore/io/result_folder.h"
@@ -32,5 +33,15 @@ SlideResult ReadCellResult(const fs::path& folder);
 
 // Named "Node 1" and so on.
 Regions NodeOutlines(const NodeDetections& detections);
+
+// The tumor and the exclusions that a result was last scored with, and the settings of its margin
+// and pieces.
+struct ScoredOutlines {
+  Outlines outlines;
+  ScoreSettings settings;
+};
+
+// Nothing unless it was scored within outlines.
+std::optional<ScoredOutlines> ReadScoredOutlines(const fs::path& folder, const SlideFrame& frame);
 
 }  // namespace cdscore

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cdscore/core/cell_table.h"
+#include "cdscore/core/marker.h"
 #include "cdscore/core/node.h"
 #include "cdscore/core/result_kind.h"
 #include "cdscore/result/measure.h"
@@ -52,6 +53,10 @@ struct CellFigures {
   std::optional<StainedArea> stained_area;
   bool from_likelihood_map = false;
   bool from_another_tool = false;
+  Marker marker;
+  Figure positive_area_mm2;  // for a marker of macrophages
+  Figure epithelium_area_mm2;
+  std::optional<ModelRecord> epithelium_model;
 };
 
 // What the entropy method has fitted to a slide; see EntropyRule.
@@ -102,12 +107,26 @@ struct SlideSummary {
   Measure ScoredMeasure() const;
 };
 
+// Cells from clearly negative to clearly positive, as one picture of squares in reading order.
+struct Gallery {
+  static constexpr int kColumns = 12;
+
+  struct Entry {
+    float density = 0;
+    bool positive = false;  // by the network
+  };
+
+  std::string jpeg;  // empty if there is none
+  std::vector<Entry> cells;
+};
+
 // What a method found on one slide. Neither scoring nor a report needs the slide again.
 struct SlideResult {
   SlideSummary summary;
   TissueOutlines tissue;
   Snapshot overview;
   std::vector<Snapshot> fields;
+  Gallery gallery;
   CellTable cells;                         // of a result of cells
   std::shared_ptr<const AreaTally> tally;  // of a new result of area, whose mask is on disk
 };

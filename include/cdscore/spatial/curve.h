@@ -22,6 +22,8 @@ struct Curve {
 
   // Each bin pooled with those within `reach`. A bin with no tissue stays missing.
   Curve Smoothed(Microns reach) const;
+  // With those bins missing whose surroundings hold far less tissue than is usual for this curve.
+  Curve WithoutSparseBins() const;
 };
 
 struct CurvePeak {
@@ -31,7 +33,7 @@ struct CurvePeak {
   double area_under = 0;
 };
 
-// On the curve smoothed over 50 um, leaving out bins with under a tenth of the usual tissue.
+// On the curve smoothed over 50 um, without its sparse bins.
 std::optional<CurvePeak> FindPeak(const Curve& curve);
 
 }  // namespace cdscore

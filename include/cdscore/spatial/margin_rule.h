@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "cdscore/core/units.h"
 
@@ -12,6 +13,10 @@ struct MarginRule {
   Microns host_depth{100};  // that a front needs
   Microns bin{10};
   Microns reach{2000};  // of the curve, on either side
+
+  std::vector<Microns> further_widths;  // whose regions are named by them
+
+  Microns Widest() const;
 
   // On one side. The curve's bins run from -reach to +reach, and negative is inside the tumor.
   size_t Bins() const { return static_cast<size_t>(std::ceil(reach.value / bin.value)); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cdscore/core/cell.h"
@@ -11,13 +12,9 @@ namespace cdscore {
 
 // What the cells themselves say about where the immune cells are. `cells` lie in `area`.
 
-struct NestSplit {
-  RegionTotals nests;
-  RegionTotals stroma;
-};
-
-// A nest is where tumor cells, smoothed over 15 um, exceed 1,500 per mm2 and outnumber other cells.
-NestSplit SplitByNests(const Shape& area, const Cells& cells, Mpp mpp);
+// The epithelium within `area`, and the rest of it. The cells say which they lie in.
+std::pair<RegionTotals, RegionTotals> SplitByEpithelium(const Shape& area, const Shape& epithelium,
+                                                        const Cells& cells, Mpp mpp);
 
 // From each cell of a class to the nearest tumor cell, in micrometres. Empty if there is none.
 std::vector<double> DistancesToTumorCells(const Cells& cells, CellClass from, Mpp mpp);
@@ -34,7 +31,9 @@ inline constexpr Microns kHotspotRadius{250};
 std::vector<Hotspot> FindHotspots(const Shape& area, const CellIndex& cells, CellClass type,
                                   Mpp mpp);
 
-// Where tumor cells are dense over stretches of at least 0.05 mm2, with the stroma between nests.
-Shape ProposeTumorOutline(const Shape& tissue, const Cells& cells, Mpp mpp);
+// Stretches of at least 0.05 mm2 that are rich in epithelium, with the stroma between the nests.
+// Without a map, dense tumor cells stand for epithelium.
+Shape ProposeTumorOutline(const Shape& tissue, const std::optional<Shape>& epithelium,
+                          const Cells& cells, Mpp mpp);
 
 }  // namespace cdscore

@@ -39,4 +39,14 @@ struct RegionScores {
 RegionScores ScoreRegions(const RegionContents& slide, const std::vector<Piece>& pieces,
                           const Outlines& outlines, const MarginRule& rule, Mpp mpp);
 
+// Where each cell lies, for users' own analyses.
+struct CellPlaces {
+  std::vector<const char*> regions;  // core, inner_margin, outer_margin, host or excluded
+  std::vector<float>
+      distances_um;  // from its piece's front, negative in the tumor; NaN without one
+};
+
+CellPlaces PlaceCells(const Cells& cells, const std::vector<Piece>& pieces,
+                      const Outlines& outlines, const MarginRule& rule, Mpp mpp);
+
 }  // namespace cdscore

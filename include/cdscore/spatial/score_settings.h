@@ -7,6 +7,7 @@
 #include "cdscore/core/slide_frame.h"
 #include "cdscore/io/options.h"
 #include "cdscore/spatial/margin_rule.h"
+#include "cdscore/spatial/positivity.h"
 #include "cdscore/spatial/roles.h"
 
 namespace cdscore {
@@ -19,8 +20,10 @@ struct ScoreSettings {
   std::optional<double> inflamed_core;
   std::optional<double> excluded_margin;
   bool qupath_crop = true;
+  std::optional<std::string> phenotype;
+  PositivityRule positivity;
 
-  void Declare(Options& options, bool with_phenotypes = true);
+  void Declare(Options& options, bool of_cells = true);
 };
 
 // Outlines, and the file to blame for them. Both are empty when there are none.

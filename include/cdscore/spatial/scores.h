@@ -18,7 +18,11 @@ struct ScoreTotals {
   StandardRegions regions;
   Figure front_length_um;  // if a tumor is outlined
   std::vector<std::string> warnings;
-  std::vector<std::string> held;  // for its outlines
+  std::vector<std::string> held;                            // for its outlines
+  std::vector<std::pair<std::string, RegionTotals>> named;  // further margins, and the user's own
+
+  // In the order of regions.csv.
+  std::vector<std::pair<std::string, std::optional<RegionTotals>>> AllRegions() const;
 };
 
 // From each cell of the scored class to the nearest tumor cell, in micrometres.
@@ -37,14 +41,13 @@ struct PhenotypeCall {
 // What only cells can tell.
 struct CellScores {
   double excluded_area_mm2 = 0;
-  std::optional<NestSplit> nests;  // within the tumor if one is outlined, and else in all tissue
+  PositivityRule positivity;
   TumorDistances nearest_tumor_cell;
   std::vector<Hotspot> hotspots;
   std::vector<PhenotypeCall> phenotypes;
 };
 
 struct Scores : ScoreTotals {
-  std::vector<std::pair<std::string, RegionTotals>> named;
   std::vector<std::pair<int, StandardRegions>> pieces;  // by number
   Curve curve;
   std::optional<CurvePeak> peak;

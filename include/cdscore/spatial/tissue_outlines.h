@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cdscore/core/region.h"
@@ -14,10 +15,11 @@ inline constexpr const char* kExcludedPiece = "Excluded piece";
 // A slide's tissue as shapes: all that scoring needs of it, so scoring never opens the slide.
 struct TissueOutlines {
   Mpp mpp;
-  Box extent;                 // of the scan
-  int piece_count = 0;        // of all the tissue
-  std::vector<Piece> pieces;  // the tissue that was analysed
-  Regions left_out;           // the rest of it
+  Box extent;                       // of the scan
+  int piece_count = 0;              // of all the tissue
+  std::vector<Piece> pieces;        // the tissue that was analysed
+  std::optional<Shape> epithelium;  // within the pieces, if it was mapped
+  Regions left_out;                 // the rest of it
 };
 
 }  // namespace cdscore

@@ -3,6 +3,8 @@
 #include <array>
 #include <opencv2/core.hpp>
 
+#include "cdscore/core/units.h"
+
 namespace cdscore {
 
 // Ruifrok and Johnston's DAB channel, on the scale of scikit-image's rgb2hed.
@@ -23,5 +25,8 @@ class DabChannel {
 
 // The margin study's.
 inline constexpr double kUsualDabThreshold = 0.095;
+
+// As PixelLabels: positive where DAB is above the threshold, and near something brown.
+cv::Mat DabLabels(const cv::Mat& rgb, const DabChannel& dab, double threshold, Mpp mpp);
 
 }  // namespace cdscore

@@ -16,6 +16,6 @@ struct MapTargets {
 MapTargets PatchTargets(const Sample& sample);
 
 // From the mask or, without one, from a disc for each immune cell, whose rim is not judged.
-MapTargets MaskTargets(const Sample& sample);
+MapTargets MaskTargets(const Sample& sample, bool parts_objects);
 
 }  // namespace cdscore

@@ -16,4 +16,8 @@ namespace cdscore {
 Validation ValidateMasks(Model& model, const std::vector<TrainingSource>& sources,
                          std::optional<double> fixed, const std::string& device);
 
+// The pixel accuracy of a map of epithelium, on each source's judged pixels.
+Validation ValidateEpithelium(Model& model, const std::vector<TrainingSource>& sources,
+                              const std::string& device);
+
 }  // namespace cdscore

@@ -17,6 +17,7 @@ struct SourceSettings {
   std::optional<Mpp> mpp;
   double share = 1;
   bool restain = false;
+  bool brown_nuclei = false;
   std::optional<int> count;
   std::optional<std::string> self_label_as;
   std::vector<std::string> validation_groups;
