@@ -105,12 +105,13 @@ def ihc_table(name: str, fields: list[Image], options: Words) -> None:
     folder = once(name, make)
     slides = [folder / f"{number}.tif" for number in range(len(changes))]
     original, *others = summaries(["detect", *options], slides)
-    header("Change", "`immune` per mm²", "`tumor` count", "Tissue area", "Held")
+    header("Change", "`immune` per mm²", "`tumor` count", "Epithelium", "Tissue area", "Held")
     for label, summary in zip(list(changes)[1:], others, strict=True):
         row(
             label,
             change_in(summary, original, "density_per_mm2/immune"),
             change_in(summary, original, "counts/tumor"),
+            change_in(summary, original, "epithelium_area_mm2"),
             change_in(summary, original, "tissue_area_mm2"),
             "yes" if json.loads(summary.read_text()).get("held") else "no",
         )
@@ -134,6 +135,7 @@ def tint_table(fields: list[Image]) -> None:
     methods: list[tuple[Words, str, str]] = [
         (["detect"], "he", "density_per_mm2/immune"),
         (["detect"], "he", "density_per_mm2/tumor"),
+        (["detect"], "he", "epithelium_area_mm2"),
         (["stain", "--method", "unet"], "he", "positive_area_percent"),
         (["stain", "--method", "dab"], "ihc", "positive_area_percent"),
         (["stain", "--method", "entropy"], "ihc", "positive_area_percent"),
