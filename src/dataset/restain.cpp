@@ -24,6 +24,16 @@ double SampledQuantile(const cv::Mat_<float>& values, double share) {
   return Quantile(std::move(some), share).value_or(0);
 }
 
+cv::Point NearestPixel(Point place, cv::Size size) {
+  return {std::clamp(cvFloor(place.x), 0, size.width - 1),
+          std::clamp(cvFloor(place.y), 0, size.height - 1)};
+}
+
+cv::Rect PixelsAround(Point centre, int reach, cv::Size size) {
+  return cv::Rect(cvRound(centre.x) - reach, cvRound(centre.y) - reach, 2 * reach, 2 * reach) &
+         cv::Rect({}, size);
+}
+
 // A wobbling ring with some stain inside: a membrane in a thick section, or a nucleus.
 struct Disc {
   double radius = 0;
@@ -41,9 +51,7 @@ void Paint(cv::Mat_<float>& stain, const cv::Mat_<float>& wobble, Point centre, 
   const double cosine = std::cos(angle);
   const double sine = std::sin(angle);
   const int reach = cvCeil((disc.radius + 2.5 * disc.thickness) * stretch);
-  const cv::Rect near =
-      cv::Rect(cvRound(centre.x) - reach, cvRound(centre.y) - reach, 2 * reach, 2 * reach) &
-      cv::Rect({}, stain.size());
+  const cv::Rect near = PixelsAround(centre, reach, stain.size());
   for (int y = near.y; y < near.br().y; ++y) {
     for (int x = near.x; x < near.br().x; ++x) {
       const Point d = Point{x + 0.5, y + 0.5} - centre;
@@ -97,10 +105,7 @@ void PaintSheet(cv::Mat& nuclei, std::vector<Label>& labels, Random& random) {
   const cv::Size size = nuclei.size();
   const double level = random.Uniform(-2, 0.3);
   const cv::Mat_<float> inside(Texture(Grain::kBroad, size, random) - level);
-  const auto depth_at = [&](Point p) {
-    return inside(std::clamp(cvFloor(p.y), 0, size.height - 1),
-                  std::clamp(cvFloor(p.x), 0, size.width - 1));
-  };
+  const auto depth_at = [&](Point p) { return inside(NearestPixel(p, size)); };
   std::erase_if(labels, [&](const Label& label) { return depth_at(label.centre) > 0; });
   cv::Mat blend;
   cv::Mat(inside > 0).convertTo(blend, CV_32F, 1.0 / 255);
@@ -157,9 +162,7 @@ void PaintBody(cv::Mat_<float>& dab, const cv::Mat_<float>& wobble, const Label&
     if (&other != &cell && SquaredDistance(other.centre, cell.centre) < 4 * reach * reach)
       neighbours.push_back(other.centre);
   }
-  const cv::Rect near = cv::Rect(cvRound(cell.centre.x) - reach, cvRound(cell.centre.y) - reach,
-                                 2 * reach, 2 * reach) &
-                        cv::Rect({}, dab.size());
+  const cv::Rect near = PixelsAround(cell.centre, reach, dab.size());
   for (int y = near.y; y < near.br().y; ++y) {
     for (int x = near.x; x < near.br().x; ++x) {
       const Point pixel{x + 0.5, y + 0.5};
@@ -190,8 +193,7 @@ cv::Mat PaintLargeCells(cv::Size size, std::vector<Label>& labels, Random& rando
   const cv::Mat wobble = Texture(Grain::kMedium, size, random);
   cv::Mat_<float> dab(size, 0.F);
   for (Label& label : labels) {
-    const cv::Point pixel(std::clamp(cvFloor(label.centre.x), 0, size.width - 1),
-                          std::clamp(cvFloor(label.centre.y), 0, size.height - 1));
+    const cv::Point pixel = NearestPixel(label.centre, size);
     const bool lymphocyte = label.IsOnly(CellClass::kImmune);
     if (!(are_scattered ? !lymphocyte && random.Chance(0.2) : in_sheet(pixel) > 0)) {
       Unstain(label);
@@ -319,8 +321,7 @@ void PaintTCells(StainLayers& layers, Sample& crop, Random& random) {
   for (int row = 0; row * spacing < size.height; ++row) {
     for (int column = 0; column * spacing < size.width; ++column) {
       const Point centre = Point{column + random.Uniform(), row + random.Uniform()} * spacing;
-      const cv::Point pixel(std::min(cvFloor(centre.x), size.width - 1),
-                            std::min(cvFloor(centre.y), size.height - 1));
+      const cv::Point pixel = NearestPixel(centre, size);
       const bool is_packed = depth(pixel) > 0;
       if (!is_packed && !random.Chance(scattered_share *
                                        (crop.mask.at<uint8_t>(pixel) > 127 ? in_epithelium : 1)))
